@@ -1,0 +1,1 @@
+accept_add_npu_backend(cpu backend.cpp)

@@ -1,0 +1,49 @@
+// What a back end sees of a network, and the one function that it defines.
+#pragma once
+
+#include <stddef.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum accept_activation {
+  ACCEPT_LINEAR,
+  ACCEPT_RELU,     // max(x, 0)
+  ACCEPT_SIGMOID,  // 1 / (1 + exp(-x))
+  ACCEPT_TANH
+} accept_activation;
+
+typedef struct accept_range {
+  float min;
+  float max;
+} accept_range;
+
+// out[o] = activation(biases[o] + the sum over i of weights[o * inputs + i] * in[i])
+typedef struct accept_layer {
+  size_t inputs;
+  size_t outputs;
+  accept_activation activation;
+  const float* weights;
+  const float* biases;
+  const accept_range* sum_ranges;  // of each neuron before its activation, for inputs like those of training
+} accept_layer;
+
+// A multilayer perceptron, constant and at one address for the whole run. All scaling is folded into the
+// layers, which take and give the program's own values. Inputs may thus differ in scale and lie far from 0.
+typedef struct accept_mlp {
+  const char* name;
+  size_t inputs;
+  size_t outputs;
+  size_t layer_count;  // 0 until the network is trained; no back end is called then
+  const accept_layer* layers;
+  const accept_range* input_ranges;                           // one for each input
+  void (*kernel)(const float* in, float* out, size_t rows);  // SIMD code compiled for this network
+} accept_mlp;
+
+// `rows` is at least 1, and the buffers are aligned only as floats. A failure goes to accept_fail.
+void accept_npu_backend_run(const accept_mlp* mlp, const float* in, float* out, size_t rows);
+
+#ifdef __cplusplus
+}
+#endif
