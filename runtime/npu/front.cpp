@@ -25,6 +25,8 @@ void accept_npu_run(const accept_network* network, const float* in, float* out, 
   accept_npu_backend_run(mlp, in, out, rows);
 }
 
+__attribute__((weak)) void accept_npu_backend_prepare(const accept_mlp*) {}
+
 #if ACCEPT_NPU_MODE != ACCEPT_NPU_RECORD
 void accept_npu_record(const accept_network*, const float*, const float*, size_t) {}
 #endif

@@ -1,4 +1,4 @@
-// What a back end sees of a network, and the one function that it defines.
+// What a back end sees of a network, and the functions that it defines.
 #pragma once
 
 #include <stddef.h>
@@ -43,6 +43,10 @@ typedef struct accept_mlp {
 
 // `rows` is at least 1, and the buffers are aligned only as floats. A failure goes to accept_fail.
 void accept_npu_backend_run(const accept_mlp* mlp, const float* in, float* out, size_t rows);
+
+// Optional, and in the same file as accept_npu_backend_run. Called for each trained network by a static
+// constructor, so that preparing it is not timed. Another constructor may run the network first.
+void accept_npu_backend_prepare(const accept_mlp* mlp);
 
 #ifdef __cplusplus
 }
