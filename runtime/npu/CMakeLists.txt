@@ -23,6 +23,7 @@ endfunction()
 function(accept_add_npu_backend name)
   _accept_add_npu_library(accept_npu_${name} ${ARGN})
   add_library(Accept::npu_${name} ALIAS accept_npu_${name})
+  set_property(GLOBAL APPEND PROPERTY ACCEPT_NPU_BACKENDS ${name})
 endfunction()
 
 # accept_add_npu_check(<name> <source>)

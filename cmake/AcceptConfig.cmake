@@ -1,0 +1,28 @@
+# find_package(Accept). This file works alike in the source tree and in an installed prefix.
+#
+# Defines the functions in this folder, the libraries of runtime/, and the program Accept::accept.
+
+if(CMAKE_VERSION VERSION_LESS 3.25)
+  message(FATAL_ERROR "Accept needs CMake 3.25 or later, and this is ${CMAKE_VERSION}.")
+endif()
+cmake_policy(VERSION 3.25...4.1)
+
+# The runtime and the networks are compiled in the user's build, even if it is all C.
+enable_language(C CXX)
+enable_testing()
+if(TARGET Accept::runtime)
+  return()
+endif()
+
+if(CMAKE_CONFIGURATION_TYPES AND CMAKE_GENERATOR MATCHES "Multi-Config")
+  message(FATAL_ERROR "Accept keeps one set of results in a build folder. Use -G Ninja, not ${CMAKE_GENERATOR}.")
+endif()
+
+foreach(accept_file
+        internal/arguments internal/description internal/finish internal/programs internal/tests
+        accept_add_benchmark accept_add_header_library accept_add_variant accept_run_on_zynq)
+  include("${CMAKE_CURRENT_LIST_DIR}/${accept_file}.cmake")
+endforeach()
+include("${CMAKE_CURRENT_LIST_DIR}/internal/native.cmake")
+add_subdirectory("${CMAKE_CURRENT_LIST_DIR}/../runtime" "${CMAKE_BINARY_DIR}/accept-runtime" EXCLUDE_FROM_ALL)
+cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL _accept_finish)

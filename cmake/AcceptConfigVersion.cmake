@@ -1,0 +1,18 @@
+# The one place that holds Accept's version. The package suits any architecture, since it ships as sources.
+set(PACKAGE_VERSION 0.1.0)
+
+# A request is met by this version or an earlier one of its series: the major number, and the minor too before 1.0.
+string(REGEX MATCH "^(0\\.[0-9]+|[1-9][0-9]*)" series "${PACKAGE_VERSION}")
+if(PACKAGE_FIND_VERSION_RANGE)
+  if(PACKAGE_VERSION VERSION_GREATER_EQUAL PACKAGE_FIND_VERSION_MIN
+     AND (PACKAGE_VERSION VERSION_LESS PACKAGE_FIND_VERSION_MAX
+          OR (PACKAGE_VERSION VERSION_EQUAL PACKAGE_FIND_VERSION_MAX
+              AND PACKAGE_FIND_VERSION_RANGE_MAX STREQUAL "INCLUDE")))
+    set(PACKAGE_VERSION_COMPATIBLE TRUE)
+  endif()
+elseif(PACKAGE_FIND_VERSION VERSION_GREATER_EQUAL series AND PACKAGE_FIND_VERSION VERSION_LESS_EQUAL PACKAGE_VERSION)
+  set(PACKAGE_VERSION_COMPATIBLE TRUE)
+endif()
+if(PACKAGE_FIND_VERSION VERSION_EQUAL PACKAGE_VERSION)
+  set(PACKAGE_VERSION_EXACT TRUE)
+endif()

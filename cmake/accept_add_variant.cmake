@@ -1,0 +1,63 @@
+# accept_add_variant(<benchmark> <variant> [<keyword> <value>...]...)
+#
+# Builds a benchmark another way, as the executable and test <benchmark>.<variant>, and scores it against the
+# benchmark. It has the benchmark's sources, includes, definitions, options and libraries, later ones too.
+#
+#   NPU <back-end>          sends accept_npu_map through Accept::npu_<back-end>, and adds the label npu
+#   DEFINITIONS <def>...    these replace the benchmark's of the same name
+#   OPTIONS <option>...     compile options
+#   LIBRARIES <lib>...      linked ahead of the benchmark's
+#   MAX_ERROR <fraction>    replaces the benchmark's
+#   SKIP_CODE <n>           replaces the benchmark's
+#   LABELS <label>...       for CTest, beside the benchmark's
+function(accept_add_variant benchmark variant)
+  _accept_parse_arguments(2 ${ARGC} "NPU;MAX_ERROR;SKIP_CODE" "DEFINITIONS;OPTIONS;LIBRARIES;LABELS")
+  set(is_benchmark FALSE)
+  if(TARGET ${benchmark})
+    get_property(is_benchmark TARGET ${benchmark} PROPERTY ACCEPT_IS_BENCHMARK)
+  endif()
+  if(NOT is_benchmark)
+    message(FATAL_ERROR "${call}: there is no such benchmark. Call accept_add_benchmark(${benchmark} ...) first.")
+  elseif(variant IN_LIST keywords)
+    message(FATAL_ERROR "${call}: give the variant a name before ${variant}.")
+  endif()
+  _accept_check_number(MAX_ERROR number "a fraction, such as 0.05 for 5%")
+  _accept_check_number(SKIP_CODE integer "a whole number")
+  get_property(scored_by TARGET ${benchmark} PROPERTY ACCEPT_SCORED_BY)
+  if(DEFINED arg_MAX_ERROR AND NOT scored_by)
+    message(FATAL_ERROR "${call}: MAX_ERROR needs the benchmark to have METRIC or EVAL to measure the error.")
+  endif()
+
+  set(name ${benchmark}.${variant})
+  _accept_clone_benchmark(${name} ${benchmark})
+  target_compile_definitions(${name} PRIVATE ${arg_DEFINITIONS})
+  target_compile_options(${name} PRIVATE ${arg_OPTIONS})
+  set_property(TARGET ${name} APPEND PROPERTY LINK_LIBRARIES ${arg_LIBRARIES})
+  get_property(labels TARGET ${benchmark} PROPERTY ACCEPT_LABELS)
+  if(DEFINED arg_NPU)
+    _accept_use_backend(${name} ${arg_NPU})
+    list(APPEND labels npu)
+  endif()
+
+  set(settings "")
+  _accept_set_text(NPU backend)
+  _accept_set_number(MAX_ERROR max_error)
+  _accept_set_number(SKIP_CODE skip_code)
+  list(APPEND labels ${arg_LABELS})
+  set_target_properties(${name} PROPERTIES ACCEPT_SETTINGS "${settings}" ACCEPT_LABELS "${labels}")
+  set_property(TARGET ${benchmark} APPEND PROPERTY ACCEPT_VARIANTS ${name})
+  get_property(on_zynq TARGET ${benchmark} PROPERTY ACCEPT_ON_ZYNQ)
+  if(on_zynq OR NOT ACCEPT_ZYNQ)
+    _accept_add_test(${name})
+  endif()
+endfunction()
+
+function(_accept_use_backend target backend)
+  if(NOT TARGET Accept::npu_${backend})
+    get_property(backends GLOBAL PROPERTY ACCEPT_NPU_BACKENDS)
+    list(JOIN backends ", " backends)
+    message(FATAL_ERROR "${call}: there is no NPU back end \"${backend}\" in this build. Choose from ${backends}.")
+  endif()
+  set_property(TARGET ${target} PROPERTY ACCEPT_NPU ${backend})
+  set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES Accept::npu)
+endfunction()

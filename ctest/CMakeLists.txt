@@ -1,0 +1,80 @@
+# The `accept` program. Each folder is one library, and uses only those above it in this file.
+
+find_package(PkgConfig)
+if(NOT PKG_CONFIG_FOUND)
+  message(FATAL_ERROR "pkg-config was not found. Install the package pkg-config, or run ./quickstart.sh.")
+endif()
+
+# Adds PkgConfig::<module>, or says which Debian package to install.
+function(accept_require module package)
+  if(NOT TARGET PkgConfig::${module})
+    pkg_check_modules(${module} QUIET IMPORTED_TARGET GLOBAL ${module})
+  endif()
+  if(NOT TARGET PkgConfig::${module})
+    message(FATAL_ERROR "The library ${module} was not found. Install ${package}, or run ./quickstart.sh.")
+  endif()
+endfunction()
+
+# accept_add_part(<folder> SOURCES <file>... [USES <library>...] [EMBED <file>...])
+#
+# Adds the library accept_<folder>. Its sources can include "<folder>/<file>.inc", an EMBED file as a string.
+function(accept_add_part folder)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES;EMBED")
+  set(top "${CMAKE_CURRENT_FUNCTION_LIST_DIR}")
+  set(generated "${PROJECT_BINARY_DIR}/embedded")
+  list(TRANSFORM arg_SOURCES PREPEND "${top}/${folder}/")
+  add_library(accept_${folder} STATIC ${arg_SOURCES})
+  target_include_directories(accept_${folder} PUBLIC "${top}" "${top}/../runtime" PRIVATE "${generated}")
+  target_link_libraries(accept_${folder} PUBLIC ${arg_USES})
+  foreach(file IN LISTS arg_EMBED)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${top}/${folder}/${file}")
+    file(READ "${top}/${folder}/${file}" text)
+    file(CONFIGURE OUTPUT "${generated}/${folder}/${file}.inc" CONTENT "R\"embedded(@text@)embedded\"\n" @ONLY)
+  endforeach()
+endfunction()
+
+accept_require(CLI11 libcli11-dev)
+accept_require(cpp-httplib libcpp-httplib-dev)
+accept_require(fmt libfmt-dev)
+accept_require(libdw libdw-dev)
+accept_require(libelf libelf-dev)
+accept_require(libserialport libserialport-dev)
+accept_require(libxxhash libxxhash-dev)
+accept_require(libzip libzip-dev)
+accept_require(nlohmann_json nlohmann-json3-dev)
+accept_require(pugixml libpugixml-dev)
+accept_require(tomlplusplus libtomlplusplus-dev)
+find_package(cereal QUIET)
+if(NOT cereal_FOUND)
+  message(FATAL_ERROR "The library cereal was not found. Install libcereal-dev, or run ./quickstart.sh.")
+endif()
+
+# This program waits on others, and a new clone waits on its build: -O1 compiles in half the time of -O3.
+# One unit for each library reads the large headers once.
+set(CMAKE_CXX_FLAGS_RELEASE "-O1")
+option(ACCEPT_UNITY_BUILD "Compile each library of the accept program as one unit" ON)
+set(CMAKE_UNITY_BUILD ${ACCEPT_UNITY_BUILD})
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+
+accept_add_part(support
+  SOURCES descriptor.cpp files.cpp process.cpp text.cpp
+  USES PkgConfig::fmt PkgConfig::libxxhash PkgConfig::nlohmann_json)
+accept_add_part(results
+  SOURCES backtrace.cpp decoder.cpp elf.cpp metrics.cpp old_log.cpp result.cpp table.cpp
+  USES accept_support PkgConfig::libdw PkgConfig::libelf)
+accept_add_part(boards
+  SOURCES attempt.cpp bitstream.cpp board.cpp config.cpp debugger.cpp emulator.cpp examine.cpp holder.cpp
+          image.cpp lock.cpp models.cpp pool.cpp power.cpp remote.cpp serial_port.cpp wemo.cpp
+  EMBED tcl/deploy.tcl tcl/openocd.tcl tcl/xmd.tcl tcl/xsdb.tcl
+  USES accept_results cereal::cereal PkgConfig::cpp-httplib PkgConfig::libserialport PkgConfig::libzip
+       PkgConfig::pugixml PkgConfig::tomlplusplus)
+accept_add_part(runs
+  SOURCES debug.cpp description.cpp execute.cpp host.cpp score.cpp zynq.cpp
+  EMBED eval_driver.py
+  USES accept_boards)
+
+add_executable(accept cli/boards.cpp cli/ctest.cpp cli/main.cpp cli/run.cpp cli/split.cpp)
+add_executable(Accept::accept ALIAS accept)
+target_link_libraries(accept PRIVATE accept_runs PkgConfig::CLI11)
+target_compile_definitions(accept PRIVATE ACCEPT_VERSION="${PROJECT_VERSION}")
+set_property(TARGET accept PROPERTY RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")

@@ -1,0 +1,169 @@
+#include "boards/attempt.hpp"
+
+#include <future>
+
+#include "results/decoder.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace Accept {
+namespace {
+
+// Time for the deadline's own report to begin.
+constexpr double kGraceSeconds = 2;
+
+// TIMEOUT is in emulated time, which can run this many times slower than the wall clock before we step in.
+constexpr double kEmulatorSlowness = 5;
+constexpr double kEmulatorSecondsPerByte = 100e-6;
+
+// The program's clock stands still while it prints, so only volume shows that it is printing in a loop.
+constexpr std::size_t kMostTextPastTimeout = 4 << 20;
+constexpr std::size_t kMostSerialBytes = 1536 << 20;
+
+class Attempt {
+ public:
+  Attempt(const Image& image, const BoardConfig& board, Loader& loader, Console& console,
+          const Listener& listener, Capture& capture)
+      : image_(image),
+        job_(image.job),
+        board_(board),
+        loader_(loader),
+        console_(console),
+        listener_(listener),
+        capture_(capture) {}
+
+  void run() {
+    capture_.token = image_.token;
+    capture_.serial.clear();
+    while_reading([&] { loader_.load(image_); });
+    for (const Deadline end = after(board_.start_timeout);
+         !console_.read(Clock::now()).empty() && !is_past(end);)
+      continue;
+    capture_.serial = while_reading([&] { loader_.start(); });
+    began_ = Clock::now();
+    capture_.kind = image_.token ? follow_marks() : follow_text();
+  }
+
+ private:
+  // A serial port holds little, and some loaders do not return until it has been read.
+  std::string while_reading(const std::function<void()>& step) {
+    const auto guarded = [&] {
+      try {
+        step();
+      } catch (const std::exception& error) {
+        throw LoaderError(error.what());
+      }
+    };
+    if (board_.is_emulator()) return guarded(), "";
+    std::future<void> done = std::async(std::launch::async, guarded);
+    std::string bytes;
+    while (done.wait_for(std::chrono::milliseconds(2)) != std::future_status::ready)
+      bytes += console_.read(Clock::now());
+    done.get();
+    return bytes;
+  }
+
+  std::string_view read_more() {
+    if (listener_.cancelled()) throw Cancelled();
+    if (seen_ == capture_.serial.size()) capture_.serial += console_.read(after(kGlanceSeconds));
+    if (capture_.serial.size() > kMostSerialBytes)
+      fail<SetupError>("the program sent over {}", format_bytes(kMostSerialBytes));
+    return std::string_view(capture_.serial).substr(std::exchange(seen_, capture_.serial.size()));
+  }
+
+  // The time on the wire is added as the bytes arrive, so draining is never taken for a hang.
+  bool is_overdue(std::size_t text_size) const {
+    if (job_.timeout == 0) return false;
+    const double seconds_per_byte =
+        std::max(15.0 / board_.baud, board_.emulated ? kEmulatorSecondsPerByte : 0);
+    const double allowed = job_.timeout * (board_.emulated ? kEmulatorSlowness : 1) + kGraceSeconds;
+    const double elapsed = seconds_since(began_);
+    return elapsed > allowed + static_cast<double>(seen_) * seconds_per_byte ||
+           seconds_since(std::max(began_, last_news_)) > allowed ||
+           (elapsed > job_.timeout && text_size > kMostTextPastTimeout);
+  }
+
+  Capture::Kind follow_marks() {
+    Decoder decoder(image_.token);
+    const Transcript& transcript = decoder.transcript();
+    std::optional<Deadline> last_chance;
+    for (std::size_t shown = 0; !decoder.done();) {
+      const std::string_view bytes = read_more();
+      if (!bytes.empty()) last_news_ = Clock::now();
+      decoder.feed(bytes);
+      if (!transcript.started) {
+        if (seconds_since(began_) > board_.start_timeout * (board_.is_emulator() ? kEmulatorSlowness : 1))
+          report_no_start();
+        continue;
+      }
+      if (transcript.damage.empty() && transcript.image_id != image_.program.id) {
+        fail("the load failed: the program that started is not the one that was sent");
+      }
+      if (listener_.text && shown < transcript.text.size()) {
+        listener_.text(
+            std::string_view(transcript.text).substr(std::exchange(shown, transcript.text.size())));
+      }
+      if (!last_chance && !decoder.done() &&
+          is_overdue(transcript.files.empty() ? transcript.text.size() : 0)) {
+        loader_.interrupt();
+        last_chance = after(kGraceSeconds);
+      }
+      if (last_chance && is_past(*last_chance) && !decoder.done()) return Capture::Kind::kSilent;
+    }
+    if (!transcript.damage.empty()) {
+      fail(
+          "the serial line is not reliable: {}. Does another program read the port, or does this one write "
+          "to the UART itself?",
+          transcript.damage);
+    }
+    return Capture::Kind::kEnded;
+  }
+
+  [[noreturn]] void report_no_start() const {
+    if (board_.is_emulator()) fail("the program sent no start line");
+    fail("no start line came on {} in {} s: {}", board_.serial, board_.start_timeout,
+         capture_.serial.empty() ? "the port was silent. Check `serial`, `uart` and ps7_init."
+                                 : "other bytes did. Check `baud` and `ps_clock_hz`.");
+  }
+
+  // For an ELF without our runtime.
+  Capture::Kind follow_text() {
+    constexpr std::size_t kLongestMatch = 4096;
+    const Pattern until(job_.until);
+    for (bool matched = false;;) {
+      const std::string_view bytes = read_more();
+      if (!bytes.empty()) {
+        last_news_ = Clock::now();
+        if (listener_.text) listener_.text(bytes);
+        const std::string_view recent =
+            std::string_view(capture_.serial).substr(seen_ - std::min(seen_, bytes.size() + kLongestMatch));
+        matched = matched || (!job_.until.empty() && until.found_in(replace_all(recent, "\r", "")));
+      }
+      // The line that matched is allowed to finish.
+      if (matched && (capture_.serial.ends_with('\n') || seconds_since(last_news_) > 4 * kGlanceSeconds))
+        return Capture::Kind::kEnded;
+      if (job_.silence > 0 && seen_ > 0 && seconds_since(last_news_) > job_.silence)
+        return Capture::Kind::kEnded;
+      if (is_overdue(seen_)) return matched ? Capture::Kind::kEnded : Capture::Kind::kSilent;
+    }
+  }
+
+  const Image& image_;
+  const Job& job_;
+  const BoardConfig& board_;
+  Loader& loader_;
+  Console& console_;
+  const Listener& listener_;
+  Capture& capture_;
+  std::size_t seen_ = 0;
+  Deadline began_, last_news_ = Clock::now();
+};
+
+}  // namespace
+
+void attempt_run(const Image& image, const BoardConfig& board, Loader& loader, Console& console,
+                 const Listener& listener, Capture& capture) {
+  Attempt(image, board, loader, console, listener, capture).run();
+}
+
+}  // namespace Accept

@@ -1,0 +1,32 @@
+// The files that describe a hardware design: .bit, .bin, .xsa and ps7_init.tcl.
+#pragma once
+
+#include <string>
+
+#include "support/files.hpp"
+
+namespace Accept {
+
+struct Bitstream {
+  std::string bit;   // In .bit form whatever form it came in, because every loader takes that.
+  std::string part;  // Such as "7z020".
+};
+
+// Takes .bit, or .bin in either byte order. Fails if it is cut short or is not a bitstream.
+Bitstream parse_bitstream(std::string_view bytes);
+
+struct Design {
+  Bitstream bitstream;  // An archive may have none.
+  std::string ps7_init;
+};
+
+// Goes by the file's content, not its name.
+Design read_design(const fs::path& file);
+
+// The script itself, or the one in an archive.
+std::string read_ps7_init(const fs::path& file);
+
+// "7z020" for "xc7z020clg484-1".
+std::string part_name(std::string_view full_name);
+
+}  // namespace Accept

@@ -1,0 +1,233 @@
+#include "boards/config.hpp"
+
+#include <toml++/toml.h>
+
+#include <algorithm>
+#include <thread>
+
+#include "boards/bitstream.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace Accept {
+namespace {
+
+constexpr int kBoardsFormat = 1;
+
+fs::path home() {
+  const char* const folder = std::getenv("HOME");
+  return folder ? folder : "/";
+}
+
+// Reads one table. It remembers which keys were asked for, so that it can name any other.
+class Section {
+ public:
+  Section(const toml::table& table, const fs::path& file) : table_(table), file_(file) {}
+
+  [[noreturn]] void refuse(std::string_view key, std::string_view problem) const {
+    const toml::node* const node = table_.get(key);
+    fail("{}:{}: {}", file_.native(), (node ? *node : table_).source().begin.line, problem);
+  }
+
+  const toml::node* find(const char* key) {
+    known_.emplace_back(key);
+    return table_.get(key);
+  }
+
+  template <class Value>
+  void read(const char* key, Value& value, std::string_view kind) {
+    const toml::node* const node = find(key);
+    if (!node) return;
+    const std::optional<Value> given = node->value<Value>();
+    if (!given || node->is_boolean() != std::is_same_v<Value, bool>)
+      refuse(key, fmt::format("{} must be {}", key, kind));
+    value = *given;
+  }
+
+  void read(const char* key, std::string& value) { read(key, value, "text in quotes"); }
+  void read(const char* key, bool& value) { read(key, value, "true or false"); }
+
+  template <class Number>
+  void read(const char* key, Number& value, double least, double most) {
+    const std::string kind = fmt::format("a number from {} to {}", least, most);
+    read(key, value, kind);
+    if (!(value >= least && value <= most)) refuse(key, fmt::format("{} must be {}", key, kind));
+  }
+
+  void read(const char* key, std::vector<std::string>& words) {
+    const toml::node* const node = find(key);
+    if (!node) return;
+    if (!node->is_array() || !node->is_homogeneous(toml::node_type::string)) {
+      refuse(key, fmt::format("{} must be a list of text, such as [\"one\", \"two\"]", key));
+    }
+    words.clear();
+    for (const toml::node& word : *node->as_array()) words.push_back(**word.as_string());
+  }
+
+  // Letter case and separators do not matter.
+  std::string choose(const char* key, const std::vector<std::string>& choices) {
+    std::string typed;
+    read(key, typed);
+    const auto bare = [](std::string_view name) { return replace_all(canonical_name(name), "-", ""); };
+    const auto chosen = std::ranges::find(choices, bare(typed), bare);
+    if (chosen != choices.end()) return *chosen;
+    if (!typed.empty())
+      refuse(key, fmt::format("there is no {} \"{}\". {}", key, typed, suggest(typed, choices)));
+    return "";
+  }
+
+  std::string path(const std::string& typed) const {
+    if (typed.empty()) return typed;
+    return (typed.starts_with("~/") ? home() / typed.substr(2) : file_.parent_path() / typed)
+        .lexically_normal();
+  }
+
+  void refuse_other_keys() const {
+    for (const auto& [key, node] : table_) {
+      if (std::ranges::count(known_, key.str()) == 0) {
+        refuse(key, fmt::format("unknown key \"{}\". {}", key.str(), suggest(key, known_)));
+      }
+    }
+  }
+
+ private:
+  const toml::table& table_;
+  const fs::path& file_;
+  std::vector<std::string> known_;
+};
+
+PowerConfig read_power(Section section) {
+  PowerConfig power;
+  section.read("wemo", power.wemo);
+  section.read("on", power.on);
+  section.read("off", power.off);
+  section.read("off_seconds", power.off_seconds, 0, 600);
+  section.read("every_run", power.every_run);
+  section.refuse_other_keys();
+  if (power.wemo.empty() == power.on.empty() || power.on.empty() != power.off.empty()) {
+    section.refuse("", "power needs either wemo = \"host:port\", or both on = [...] and off = [...]");
+  }
+  return power;
+}
+
+Model read_model(Section& section) {
+  std::vector<std::string> names;
+  for (const Model& model : known_models()) names.push_back(model.name);
+  const auto known = std::ranges::find(known_models(), section.choose("model", names), &Model::name);
+  Model model = known == known_models().end() ? known_models().front() : *known;
+  if (known == known_models().end()) model.name.clear();
+
+  std::string part;
+  section.read("part", part);
+  if (!part.empty()) model.parts = {part_name(part)};
+  section.read("uart", model.uart, 0, 1);
+  section.read("ddr_mib", model.ddr_mib, 256, 1024);
+  section.read("ps_clock_hz", model.ps_clock_hz, 30e6, 60e6);
+  section.read("cpu_hz", model.cpu_hz, 1e6, 2e9);
+  section.read("openocd", model.openocd);
+  return model;
+}
+
+BoardConfig read_board(std::string_view name, Section section, const fs::path& file) {
+  BoardConfig board;
+  board.name = name;
+  board.model = read_model(section);
+  board.loader = section.choose("loader", {"xmd", "xsdb", "openocd", "qemu"});
+  section.read("settings", board.settings);
+  section.read("cable", board.cable);
+  section.read("hw_server", board.hw_server);
+  section.read("ps7_init", board.ps7_init);
+  section.read("serial", board.serial);
+  section.read("baud", board.baud, 1200, 6e6);
+  section.read("ssh", board.ssh);
+  section.read("ssh_accept", board.ssh_accept);
+  section.read("load_timeout", board.load_timeout, 0.1, 86400);
+  section.read("start_timeout", board.start_timeout, 0.1, 86400);
+  board.emulated = false;
+  section.read("emulated", board.emulated);
+  board.emulated |= board.is_emulator();
+  if (const toml::node* const power = section.find("power")) {
+    if (!power->is_table())
+      section.refuse("power", "power must be a table, such as { wemo = \"host:port\" }");
+    board.power = read_power({*power->as_table(), file});
+  }
+  section.refuse_other_keys();
+
+  const auto require = [&](const char* key, const std::string& value) {
+    if (value.empty()) section.refuse("", fmt::format("board {} needs the key {}", name, key));
+  };
+  require("loader", board.loader);
+  if (board.is_emulator() && board.model.name.empty()) board.model.name = known_models().front().name;
+  require("model", board.model.name);
+  if (!board.is_emulator()) require("serial", board.serial);
+  if (board.ssh.starts_with('-')) section.refuse("ssh", "ssh must be a host's name");
+
+  if (board.ssh.empty()) {  // Otherwise these are the other machine's.
+    board.settings = section.path(board.settings);
+    board.serial = section.path(board.serial);
+    for (auto* const command : {&board.power.on, &board.power.off}) {
+      if (!command->empty() && command->front().find('/') != std::string::npos)
+        command->front() = section.path(command->front());
+    }
+  }
+  try {
+    if (!board.ps7_init.empty()) board.ps7_init = read_ps7_init(section.path(board.ps7_init));
+  } catch (const std::exception& error) {
+    section.refuse("ps7_init", error.what());
+  }
+  return board;
+}
+
+}  // namespace
+
+fs::path find_boards_file(const fs::path& given) {
+  if (!given.empty()) return fs::absolute(given);
+  if (const char* const named = std::getenv("ACCEPT_BOARDS"); named && *named) return fs::absolute(named);
+  const fs::path usual = home() / ".config/accept/boards.toml";
+  std::error_code ignored;
+  return fs::exists(fs::symlink_status(usual, ignored)) ? usual : "";
+}
+
+std::vector<BoardConfig> parse_boards(std::string_view text, const fs::path& file) {
+  if (text.find('\0') != text.npos) fail("{} is not UTF-8 text. Save it as UTF-8.", file.native());
+  toml::table document;
+  try {
+    document = toml::parse(text);
+  } catch (const toml::parse_error& error) {
+    fail("{}:{}: {}", file.native(), error.source().begin.line, error.description());
+  }
+  Section top(document, file);
+  int format = kBoardsFormat;
+  top.read("format", format, "a whole number");
+  if (format != kBoardsFormat) top.refuse("format", fmt::format("format {} needs a newer Accept", format));
+  const toml::node* const tables = top.find("board");
+  top.refuse_other_keys();
+  if (!tables || !tables->is_table() || tables->as_table()->empty()) {
+    top.refuse("board", "there is no board. Begin each with a line such as [board.zynq1].");
+  }
+
+  std::vector<BoardConfig> boards;
+  for (const auto& [name, table] : *tables->as_table()) {
+    if (!table.is_table())
+      Section(*tables->as_table(), file).refuse(name, "a board needs a name, as in [board.zynq1]");
+    boards.push_back(read_board(name, {*table.as_table(), file}, file));
+  }
+  return boards;
+}
+
+std::vector<BoardConfig> load_boards(const fs::path& given) {
+  if (const fs::path file = find_boards_file(given); !file.empty())
+    return parse_boards(read_file(file), file);
+  std::vector<BoardConfig> emulators;
+  for (const Model& model : known_models()) {
+    BoardConfig emulator;
+    emulator.name = "qemu";
+    emulator.model = model;
+    emulator.model.parts.clear();
+    emulator.shared = false;
+    emulators.insert(emulators.end(), std::max(1U, std::thread::hardware_concurrency()), emulator);
+  }
+  return emulators;
+}
+
+}  // namespace Accept

@@ -1,0 +1,70 @@
+// Boards as data: the models that we know, and the boards file. docs/boards.md describes each setting.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "support/files.hpp"
+
+namespace Accept {
+
+struct Model {
+  std::string name;
+  std::vector<std::string> parts;  // Empty for any.
+  std::uint32_t uart = 1;
+  std::uint32_t ddr_mib = 0;
+  std::uint32_t ps_clock_hz = 0;
+  std::uint32_t cpu_hz = 0;
+  std::vector<std::string> openocd;  // Commands that set up the board's own JTAG adapter.
+
+  void serialize(auto& archive) { archive(name, parts, uart, ddr_mib, ps_clock_hz, cpu_hz, openocd); }
+};
+
+const std::vector<Model>& known_models();
+
+struct PowerConfig {
+  std::string wemo;
+  std::vector<std::string> on, off;
+  double off_seconds = 2;
+  bool every_run = false;
+
+  bool has_switch() const { return !wemo.empty() || !on.empty(); }
+  void serialize(auto& archive) { archive(wemo, on, off, off_seconds, every_run); }
+};
+
+struct BoardConfig {
+  std::string name;
+  Model model;
+  std::string loader = "qemu";
+  std::string settings;
+  std::string cable;
+  std::string hw_server;
+  std::string ps7_init;  // The script itself.
+  std::string serial;
+  std::uint32_t baud = 115200;
+  PowerConfig power;
+  std::string ssh;
+  std::string ssh_accept = "accept";
+  double load_timeout = 60;
+  double start_timeout = 5;
+  bool emulated = true;
+  bool shared = true;  // False for the emulators that stand in when there is no boards file.
+
+  bool is_emulator() const { return loader == "qemu"; }
+  void serialize(auto& archive) {
+    archive(name, model, loader, settings, cable, hw_server, ps7_init, serial, baud, power, ssh, ssh_accept,
+            load_timeout, start_timeout, emulated, shared);
+  }
+};
+
+// `given`, else $ACCEPT_BOARDS, else ~/.config/accept/boards.toml if it exists. Empty if there is none.
+fs::path find_boards_file(const fs::path& given);
+
+// `file` names the text in messages, and relative paths start from its folder.
+std::vector<BoardConfig> parse_boards(std::string_view text, const fs::path& file);
+
+// The boards of that file, or emulators if there is no file: for each model, one for each core.
+std::vector<BoardConfig> load_boards(const fs::path& given);
+
+}  // namespace Accept

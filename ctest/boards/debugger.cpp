@@ -1,0 +1,219 @@
+// xmd, xsdb and OpenOCD: one tool stays connected, and takes the steps of tcl/deploy.tcl as it is told.
+#include <algorithm>
+
+#include "boards/parts.hpp"
+#include "support/error.hpp"
+#include "support/process.hpp"
+#include "support/text.hpp"
+
+namespace Accept {
+namespace {
+
+constexpr char kDeployScript[] =
+#include "boards/tcl/deploy.tcl.inc"
+    ;
+
+struct Dialect {
+  std::string_view tool;
+  const char* script_option;
+  const char* script;
+};
+
+constexpr Dialect kDialects[] = {
+    {
+        "xmd",
+        "-tcl",
+#include "boards/tcl/xmd.tcl.inc"
+    },
+    {
+        "xsdb",
+        nullptr,
+#include "boards/tcl/xsdb.tcl.inc"
+    },
+    {
+        "openocd",
+        "-f",
+#include "boards/tcl/openocd.tcl.inc"
+    },
+};
+
+std::string_view hint_for(std::string_view output) {
+  static constexpr char kPreset[] =
+      "Check that ps7_init was made for this board's preset. A hung bus needs a power cycle.";
+  static constexpr char kCable[] =
+      "Check the board's power, the JTAG cable, the right to use it, and the `cable` setting.";
+  static constexpr char kPart[] = "Check that the bitstream was built for this board's part.";
+  static constexpr std::pair<const char*, const char*> kHints[] = {
+      {"AP transaction", kPreset},
+      {"Cannot access DDR", kPreset},
+      {"Cannot write to target", kPreset},
+      {"never became ready", kPreset},
+      {"DONE PIN is not HIGH", kPart},
+      {"not compatible with the target", kPart},
+      {"no targets found", kCable},
+      {"Open JTAG Cable", kCable},
+      {"No Target with ID", kCable},
+      {"No Active Target", kCable},
+      {"Cannot access JTAG-DP", kCable},
+      {"unable to open ftdi device", kCable},
+      {"chain interrogation failed", kCable},
+      {"more than one targets", "Several boards are connected: set `cable`."},
+      {"Multiple FPGA devices", "Several boards are connected: set `cable`."},
+      {"Unable to Stop Processor", "The processor is stuck, and needs a power cycle."},
+      {"timed out while waiting for target halted", "The processor is stuck, and needs a power cycle."},
+      {"MMU section translation fault", "An earlier program left the MMU on. A power cycle clears that."},
+  };
+  for (const auto& [words, hint] : kHints) {
+    if (output.find(words) != output.npos) return hint;
+  }
+  return "";
+}
+
+// Xilinx's settings scripts need bash, and take any argument as their install folder.
+Command after_settings(const BoardConfig& board, std::string_view then,
+                       const std::vector<std::string>& arguments) {
+  Command command{{"bash", "-c",
+                   fmt::format(R"(accept_words=("$@"); set --
+                                  if [ -n "$ACCEPT_SETTINGS" ]; then . "${{ACCEPT_SETTINGS/#\~/$HOME}}" </dev/null; fi
+                                  {} "${{accept_words[@]}}")",
+                               then),
+                   "accept"}};
+  command.arguments.insert(command.arguments.end(), arguments.begin(), arguments.end());
+  command.environment = {"ACCEPT_SETTINGS=" + board.settings, "ACCEPT_CABLE=" + board.cable,
+                         "ACCEPT_HW_SERVER=" + board.hw_server};
+  return command;
+}
+
+class Debugger : public Loader {
+ public:
+  explicit Debugger(const BoardConfig& board) : board_(board) {
+    const Dialect& dialect = *std::ranges::find(kDialects, board.loader, &Dialect::tool);
+    write_file(folder_.path() / "accept.tcl", std::string(dialect.script) + kDeployScript);
+    write_file(folder_.path() / "adapter.cfg", join(board.model.openocd, "\n") + '\n');
+    std::vector<std::string> words{board.loader, "accept.tcl"};
+    if (dialect.script_option) words.insert(words.begin() + 1, dialect.script_option);
+
+    Pipe commands, output;
+    Command command =
+        after_settings(board, fmt::format("cd {} && exec", shell_quoted(folder_.path().native())), words);
+    command.descriptors = {{0, commands.read.get()}, {1, output.write.get()}, {2, output.write.get()}};
+    command.scratch = folder_.path();
+    tool_.emplace(command);
+    commands_ = std::move(commands.write);
+    output_ = std::move(output.read);
+    output.write = {};
+    await("start", 0);
+  }
+
+  // Lets the tool give up its cable in good order, if it still can.
+  ~Debugger() override {
+    commands_ = {};
+    if (tool_ && answering_) tool_->wait(after(2));
+  }
+
+  void load(const Image& image) override {
+    const Job& job = image.job;
+    const std::string& ps7_init = job.ps7_init.empty() ? board_.ps7_init : job.ps7_init;
+    if (ps7_init != ps7_init_ || (!job.bitstream.empty() && job.bitstream != bitstream_)) {
+      ps7_init_.clear();
+      write_file(folder_.path() / "ps7_init.tcl", ps7_init);
+      write_file(folder_.path() / "design.bit", job.bitstream);
+      tell(fmt::format("accept_bring_up {:d}", !job.bitstream.empty()), "bring the board up",
+           job.bitstream.size());
+      ps7_init_ = ps7_init;
+      bitstream_ = job.bitstream;
+    }
+    write_file(folder_.path() / "program.elf", job.elf);
+    write_file(folder_.path() / "block.bin", image.block);
+    tell(fmt::format("accept_load {:#010x}", image.block.empty() ? 0 : image.block_address),
+         "load the program", image.block.size());
+    entry_ = image.program.entry;
+  }
+
+  void start() override { tell(fmt::format("accept_start {:#010x}", entry_), "start the program", 0); }
+
+ private:
+  void tell(const std::string& command, std::string_view purpose, std::size_t bytes) {
+    write_all(commands_.get(), command + '\n');
+    await(purpose, bytes);
+  }
+
+  // Only the script's marker counts as success: these tools exit with 0 after errors.
+  void await(std::string_view purpose, std::size_t bytes) {
+    constexpr double kSlowestJtag = 100e3;  // Bytes a second.
+    constexpr std::string_view kMarker = "\nACCEPT-MARKER ";
+    const double patience = board_.load_timeout + static_cast<double>(bytes) / kSlowestJtag;
+    const Deadline deadline = after(patience);
+    std::string output, trouble;
+    std::size_t marker = 0;
+    while (trouble.empty() &&
+           ((marker = output.find(kMarker)) == output.npos || output.find('\n', marker + 1) == output.npos)) {
+      const int ready =
+          is_past(deadline) ? -1 : wait_for_input({output_.get(), tool_->end_event()}, deadline);
+      const std::string more = ready == output_.get() ? read_some(ready) : "";
+      if (more.empty())
+        trouble = ready < 0 ? fmt::format("no answer in {:.1f} s (see load_timeout)", patience) : "it ended";
+      output += more;
+    }
+    answering_ = trouble.empty();
+    const bool done = answering_ && output.substr(marker + kMarker.size()).starts_with("done");
+    output = output.substr(0, marker);
+    if (done && !prints_an_error(output)) return;
+    fail("{} could not {}: {}\n  > {}{}{}", board_.loader, purpose, answering_ ? "it said" : trouble,
+         replace_all(replace_all(last_lines(output, 8), "\n\n", "\n"), "\n", "\n  > "),
+         hint_for(output).empty() ? "" : "\n", hint_for(output));
+  }
+
+  // Xilinx's tools print some errors without raising them. OpenOCD calls harmless things errors.
+  bool prints_an_error(std::string_view output) const {
+    if (board_.loader == "openocd") return output.find("is out of bounds") != output.npos;
+    return std::ranges::any_of(split(output, '\n'), [](std::string_view line) {
+      const std::string start = canonical_name(line.substr(0, 32));
+      return start.starts_with("error:") || start.starts_with("error(") ||
+             start.starts_with("timeout-reached");
+    });
+  }
+
+  BoardConfig board_;
+  TemporaryFolder folder_;
+  std::optional<Process> tool_;
+  Fd commands_, output_;
+  bool answering_ = false;
+  std::string ps7_init_, bitstream_;  // What the chip holds.
+  std::uint32_t entry_ = 0;
+};
+
+}  // namespace
+
+std::string find_loader(const BoardConfig& board) {
+  if (board.is_emulator()) {
+    if (!is_installed("qemu-system-arm"))
+      fail<SetupError>("qemu-system-arm was not found. Install the package of that name.");
+    return "qemu-system-arm";
+  }
+  if (!board.settings.empty() && !board.settings.starts_with('~') && !fs::exists(board.settings)) {
+    fail<SetupError>("the settings script {} of board {} does not exist", board.settings, board.name);
+  }
+  const auto locate = [&](std::string_view tool) {
+    const Finished found =
+        run_command(after_settings(board, "echo; type -P", {std::string(tool)}), board.load_timeout);
+    return std::string(found.succeeded ? last_lines(found.output, 1) : "");
+  };
+  if (std::string path = locate(board.loader); !path.empty()) return path;
+  // Never xsct: on Debian that is a tool for screen colours.
+  for (const Dialect& other : kDialects) {
+    if (!locate(other.tool).empty()) {
+      fail<SetupError>(
+          "{} is not on PATH, but {} is. Set loader = \"{}\" for board {}, or name the script that adds {} "
+          "in `settings`.",
+          board.loader, other.tool, other.tool, board.name, board.loader);
+    }
+  }
+  fail<SetupError>(
+      "{} is not on PATH. Install it, or name the script that adds it in `settings` of board {}.",
+      board.loader, board.name);
+}
+
+std::unique_ptr<Loader> open_debugger(const BoardConfig& board) { return std::make_unique<Debugger>(board); }
+
+}  // namespace Accept

@@ -1,0 +1,182 @@
+#include "boards/emulator.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <numeric>
+
+#include "core/block.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace Accept {
+namespace {
+
+constexpr double kEmulatorPatience = 30;
+
+std::string in_hex(std::string_view bytes) {
+  std::string hex;
+  for (const unsigned char byte : bytes)
+    hex += {"0123456789abcdef"[byte >> 4], "0123456789abcdef"[byte & 15]};
+  return hex;
+}
+
+}  // namespace
+
+std::string gdb_packet(std::string_view content) {
+  return fmt::format("${}#{:02x}", content, std::accumulate(content.begin(), content.end(), 0U) & 0xFF);
+}
+
+std::vector<std::string> emulator_command(const Model& model) {
+  std::vector<std::string> command{"qemu-system-arm", "-M", "xilinx-zynq-a9", "-m",
+                                   fmt::format("{}M", model.ddr_mib), "-nodefaults", "-no-user-config",
+                                   "-display", "none",
+                                   // The clock follows the instruction count, and nothing else.
+                                   "-icount", "shift=0,sleep=off"};
+  if (model.uart == 1) command.insert(command.end(), {"-serial", "null"});
+  return command;
+}
+
+Emulator::Emulator(const Model& model)
+    : ddr_size_(std::size_t{model.ddr_mib} << 20), ddr_(memory_file()), messages_(memory_file()) {
+  checked(ftruncate(ddr_.get(), static_cast<off_t>(ddr_size_)), "make the emulator's DDR");
+  Pipe uart;
+  SocketPair gdb;
+  Command command{emulator_command(model)};
+  command.arguments.insert(
+      command.arguments.end(),
+      {"-S", "-machine", "memory-backend=ddr", "-object",
+       fmt::format("memory-backend-file,id=ddr,size={},mem-path=/proc/self/fd/3,share=on", ddr_size_),
+       "-serial", "file:/proc/self/fd/4", "-chardev", "socket,id=gdb,fd=5", "-gdb", "chardev:gdb"});
+  command.descriptors = {{2, messages_.get()}, {3, ddr_.get()}, {4, uart.write.get()}, {5, gdb.theirs.get()}};
+  qemu_.emplace(command);
+  uart_ = std::move(uart.read);
+  gdb_ = std::move(gdb.ours);
+  send("?");
+  receive();
+}
+
+void Emulator::load(const Image& image) {
+  reset();
+  for (const Program::Segment& segment : image.program.segments) {
+    // Without our runtime, nothing stops a program from running its data.
+    (segment.is_code || !image.program.id) ? write_code(segment.address, segment.bytes)
+                                           : write_data(segment.address, segment.bytes);
+  }
+  write_data(image.block_address, image.block);
+  if (!image.program.id) {  // Such a program counts on ps7_init having turned the UART on.
+    for (const std::uint32_t uart : {0xE0000000, 0xE0001000}) write_register(uart, 0x17);
+  }
+  entry_ = image.program.entry;
+  if (!image.job.companion.empty()) {
+    companion_.emplace(Command{.arguments = {image.job.companion, "/proc/self/fd/3"},
+                               .descriptors = {{2, messages_.get()}, {3, ddr_.get()}}});
+  }
+}
+
+void Emulator::start() { resume(entry_); }
+
+void Emulator::interrupt() {
+  constexpr std::uint32_t kSetPending = 0xF8F01200;
+  halt();
+  write_register(kSetPending, 1 << block::kDeadlineInterrupt);
+  send("c");
+  running_ = true;
+}
+
+void Emulator::rest() {
+  companion_.reset();
+  halt();
+}
+
+std::string Emulator::read(Deadline deadline) {
+  if (wait_for_input({uart_.get()}, deadline) < 0) return {};
+  std::string bytes = read_some(uart_.get());
+  if (bytes.empty()) report_death();
+  return bytes;
+}
+
+void Emulator::halt() {
+  if (!std::exchange(running_, false)) return;
+  write_all(gdb_.get(), "\x03");
+  receive();
+}
+
+void Emulator::reset() {
+  rest();
+  order("qRcmd," + in_hex("system_reset"));
+  // This costs only as much as the last program touched.
+  checked(fallocate(ddr_.get(), FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, 0, static_cast<off_t>(ddr_size_)),
+          "clear DDR");
+  order("Qqemu.PhyMemMode:1");
+}
+
+// Through QEMU, which would otherwise go on running its translation of the code that was there before.
+void Emulator::write_code(std::uint32_t address, std::string_view bytes) {
+  constexpr std::size_t kPacketBytes = 2000;
+  for (std::size_t sent = 0; sent < bytes.size(); sent += kPacketBytes) {
+    const std::string_view part = bytes.substr(sent, kPacketBytes);
+    order(fmt::format("M{:x},{:x}:{}", address + sent, part.size(), in_hex(part)));
+  }
+}
+
+void Emulator::write_data(std::uint32_t address, std::string_view bytes) {
+  if (address + bytes.size() > ddr_size_) return write_code(address, bytes);
+  lseek(ddr_.get(), address, SEEK_SET);
+  if (!write_all(ddr_.get(), bytes)) checked(-1, "fill the emulator's DDR");
+}
+
+void Emulator::resume(std::uint32_t address) {
+  send(fmt::format("c{:x}", address));
+  running_ = true;
+}
+
+int Emulator::stop_at(std::uint32_t address) {
+  const std::string breakpoint = fmt::format("0,{:x},2", address & ~1U);
+  order("Qqemu.PhyMemMode:0");
+  order("Z" + breakpoint);
+  start();
+  receive();
+  running_ = false;
+  order("z" + breakpoint);
+  return gdb_.get();
+}
+
+void Emulator::write_register(std::uint32_t address, std::uint32_t value) {
+  write_code(address, {reinterpret_cast<const char*>(&value), sizeof value});
+}
+
+// Over a socket nothing is lost, so acknowledgements are neither sent nor read.
+void Emulator::send(std::string_view packet) { write_all(gdb_.get(), gdb_packet(packet)); }
+
+std::string Emulator::receive() {
+  const Deadline deadline = after(kEmulatorPatience);
+  std::size_t end = 0;
+  while ((end = received_.find('#')) == received_.npos || received_.size() < end + 3) {
+    const int ready = wait_for_input({gdb_.get(), qemu_->end_event()}, deadline);
+    if (ready < 0) fail("the emulator did not answer in {} s", kEmulatorPatience);
+    const std::string more = ready == gdb_.get() ? read_some(ready) : "";
+    if (more.empty()) report_death();
+    received_ += more;
+  }
+  const std::size_t start = received_.find('$') + 1;
+  std::string packet = received_.substr(start, end - start);
+  received_.erase(0, end + 3);
+  return packet;
+}
+
+void Emulator::order(std::string_view packet) {
+  send(packet);
+  std::string reply;
+  do {  // Notices of stops and the monitor's output may come first.
+    reply = receive();
+  } while (reply != "OK" && (reply.starts_with('T') || reply.starts_with('O')));
+  if (reply != "OK") fail("the emulator answered \"{}\" to {}", reply, packet.substr(0, 32));
+}
+
+void Emulator::report_death() {
+  qemu_->wait(after(1));
+  fail("the emulator ended: {}", last_lines(read_all(messages_.get()), 5));
+}
+
+}  // namespace Accept

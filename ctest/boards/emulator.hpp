@@ -1,0 +1,54 @@
+// QEMU's Zynq machine as a board's loader and console. One process serves any number of runs.
+#pragma once
+
+#include <optional>
+
+#include "boards/parts.hpp"
+#include "support/process.hpp"
+
+namespace Accept {
+
+// We drive QEMU through GDB's remote protocol.
+std::string gdb_packet(std::string_view content);
+
+// QEMU's command line for this model, less what connects it to us.
+std::vector<std::string> emulator_command(const Model& model);
+
+class Emulator : public Loader, public Console {
+ public:
+  explicit Emulator(const Model& model);
+
+  void load(const Image& image) override;
+  void start() override;
+  void interrupt() override;
+  void rest() override;
+  std::string read(Deadline deadline) override;
+
+  // The steps of load() and start(), for a caller that is a debugger itself.
+  void halt();
+  void reset();  // Also clears DDR.
+  void write_code(std::uint32_t address, std::string_view bytes);
+  void write_data(std::uint32_t address, std::string_view bytes);
+  void resume(std::uint32_t address);
+
+  // Runs the loaded program as far as this address. The GDB connection is then the caller's.
+  int stop_at(std::uint32_t address);
+
+  int console_fd() const { return uart_.get(); }
+
+ private:
+  void send(std::string_view packet);
+  std::string receive();
+  void order(std::string_view packet);
+  void write_register(std::uint32_t address, std::uint32_t value);
+  [[noreturn]] void report_death();
+
+  std::size_t ddr_size_;
+  Fd ddr_, uart_, gdb_, messages_;
+  std::optional<Process> qemu_, companion_;
+  std::string received_;
+  std::uint32_t entry_ = 0;
+  bool running_ = false;
+};
+
+}  // namespace Accept

@@ -1,0 +1,22 @@
+// Looks a board over without disturbing it, for `accept boards` and `accept doctor`.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "boards/config.hpp"
+
+namespace Accept {
+
+struct Finding {
+  std::string subject;
+  bool good = true;
+  std::string words;  // What was found and, if it is not good, how to fix it.
+
+  void serialize(auto& archive) { archive(subject, good, words); }
+};
+
+// The first finding says who holds the board, or why its machine cannot be reached.
+std::vector<Finding> examine(const BoardConfig& board, bool lock_only);
+
+}  // namespace Accept

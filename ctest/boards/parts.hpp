@@ -1,0 +1,58 @@
+// The three parts of a board. Each reports trouble by throwing, and no call waits without a deadline.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "boards/image.hpp"
+
+namespace Accept {
+
+// Trouble that no reset or retry can mend, such as a missing tool or a switch that does not switch.
+struct SetupError : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+class Power {
+ public:
+  virtual ~Power() = default;
+  virtual void turn(bool on) = 0;
+
+  // Looks at the switch without switching it, and says what it found.
+  virtual std::string check() = 0;
+};
+
+class Loader {
+ public:
+  virtual ~Loader() = default;
+
+  // Stops what runs, brings the chip up if it is new or the design has changed, and leaves the image ready.
+  virtual void load(const Image& image) = 0;
+  virtual void start() = 0;
+
+  // Makes the deadline's interrupt come now, where the loader can.
+  virtual void interrupt() {}
+
+  // The run is over.
+  virtual void rest() {}
+};
+
+class Console {
+ public:
+  virtual ~Console() = default;
+
+  // What has arrived. Empty if nothing does by the deadline.
+  virtual std::string read(Deadline deadline) = 0;
+};
+
+std::unique_ptr<Power> open_wemo(const std::string& address);
+std::unique_ptr<Power> open_power(const PowerConfig& config);
+
+// Waits up to `patience` seconds for a port that is not there yet.
+std::unique_ptr<Console> open_serial_port(const std::string& path, std::uint32_t baud, double patience);
+
+// xmd, xsdb or OpenOCD. find_loader returns the tool's path, or says what to change.
+std::string find_loader(const BoardConfig& board);
+std::unique_ptr<Loader> open_debugger(const BoardConfig& board);
+
+}  // namespace Accept

@@ -1,0 +1,237 @@
+#include "boards/remote.hpp"
+
+#include <unistd.h>
+
+#include <cereal/archives/portable_binary.hpp>
+#include <cereal/types/optional.hpp>
+#include <cereal/types/string.hpp>
+#include <cereal/types/vector.hpp>
+#include <sstream>
+
+#include "boards/board.hpp"
+#include "boards/examine.hpp"
+#include "support/error.hpp"
+#include "support/process.hpp"
+#include "support/text.hpp"
+
+namespace Accept {
+namespace {
+
+// Change the number with any struct that is serialized.
+constexpr std::string_view kGreeting = "accept-protocol 1\n";
+
+enum class Message : char { kBoard, kExamine, kFindings, kJob, kText, kNote, kCapture };
+
+struct Broken : std::runtime_error {
+  Broken() : std::runtime_error("the connection to the board's process ended") {}
+};
+
+// Each message is its kind, a 64-bit length, and that many bytes of cereal's portable format.
+class Channel {
+ public:
+  Channel(int in, int out) : in_(in), out_(out) {}
+
+  void send(Message kind, const auto&... values) const {
+    std::ostringstream stream(std::string(kHeaderSize, static_cast<char>(kind)), std::ios::ate);
+    cereal::PortableBinaryOutputArchive{stream}(kind, values...);
+    std::string frame = std::move(stream).str();
+    const std::uint64_t size = htole64(frame.size() - kHeaderSize);
+    std::memcpy(&frame[1], &size, sizeof size);
+    if (!write_all(out_, frame)) throw Broken();
+  }
+
+  // Nothing if no message begins by the deadline.
+  std::optional<Message> receive(Deadline deadline) {
+    if (wait_for_input({in_}, deadline) < 0) return {};
+    const std::string header = read_exactly(kHeaderSize);
+    std::uint64_t size = 0;
+    std::memcpy(&size, &header[1], sizeof size);
+    body_.str(read_exactly(le64toh(size)));
+    return static_cast<Message>(header[0]);
+  }
+
+  void unpack(auto&... values) {
+    Message kind{};
+    cereal::PortableBinaryInputArchive{body_}(kind, values...);
+    body_.str("");
+  }
+
+  std::string read_exactly(std::size_t size) const {
+    constexpr double kStalledSeconds = 60;
+    std::string bytes(size, '\0');
+    for (std::size_t got = 0; got < size;) {
+      const ssize_t more =
+          wait_for_input({in_}, after(kStalledSeconds)) < 0 ? 0 : read(in_, &bytes[got], size - got);
+      if (more <= 0) throw Broken();
+      got += more;
+    }
+    return bytes;
+  }
+
+  // A client sends nothing during a run, so input means that it has gone.
+  bool has_input() const { return wait_for_input({in_}, Clock::now()) >= 0; }
+
+ private:
+  static constexpr std::size_t kHeaderSize = 9;
+
+  int in_, out_;
+  std::istringstream body_;
+};
+
+void serve_job(Channel& channel, Rig& rig) {
+  Job job;
+  bool wants_text = false;
+  channel.unpack(job, wants_text);
+  Listener listener;
+  if (wants_text)
+    listener.text = [&](std::string_view text) { channel.send(Message::kText, std::string(text)); };
+  listener.note = [&](std::string_view note) { channel.send(Message::kNote, std::string(note)); };
+  listener.cancelled = [&, next_look = after(kGlanceSeconds)]() mutable {
+    if (!is_past(next_look)) return false;
+    if (channel.has_input()) return true;
+    next_look = after(kGlanceSeconds);
+    return false;
+  };
+  channel.send(Message::kCapture, rig.run(job, listener));
+}
+
+Capture request_job(Channel& channel, const Job& job, const Listener& listener) {
+  channel.send(Message::kJob, job, static_cast<bool>(listener.text));
+  for (;;) {
+    if (listener.cancelled()) throw Cancelled();
+    const std::optional<Message> kind = channel.receive(after(kGlanceSeconds));
+    if (kind == Message::kCapture) {
+      Capture capture;
+      channel.unpack(capture);
+      return capture;
+    }
+    if (std::string words; kind) {
+      channel.unpack(words);
+      (kind == Message::kText ? listener.text : listener.note)(words);
+    }
+  }
+}
+
+class SocketRig : public Rig {
+ public:
+  explicit SocketRig(Fd socket) : socket_(std::move(socket)) {}
+  Capture run(const Job& job, const Listener& listener) override {
+    return request_job(channel_, job, listener);
+  }
+
+ private:
+  Fd socket_;
+  Channel channel_{socket_.get(), socket_.get()};
+};
+
+class SshSession {
+ public:
+  explicit SshSession(const BoardConfig& board) : board_(board) {
+    // Our own folder is a good last guess: lab machines tend to be set up alike.
+    const std::string serve =
+        fmt::format(R"(PATH="$PATH":{} exec "$0" serve)", shell_quoted(own_program().parent_path().native()));
+    // Keep-alives give every wait on this connection a deadline.
+    ssh_.emplace(Command{
+        .arguments = {"ssh", "-T", "-o", "BatchMode=yes", "-o", "ConnectTimeout=20", "-o",
+                      "ServerAliveInterval=10", "--", board.ssh,
+                      fmt::format("sh -c {} {}", shell_quoted(serve), shell_quoted(board.ssh_accept))},
+        .descriptors = {{0, sockets_.theirs.get()}, {1, sockets_.theirs.get()}, {2, messages_.get()}}});
+    sockets_.theirs = {};
+  }
+
+  auto talk(const auto& conversation) {
+    try {
+      if (!std::exchange(greeted_, true)) greet();
+      return conversation(channel_);
+    } catch (const Broken&) {
+      ssh_->wait(after(1));
+      fail("cannot reach board {} on {}: {}\n`ssh {} {} --version` must work without a prompt.", board_.name,
+           board_.ssh, last_lines(read_all(messages_.get()), 5), board_.ssh, board_.ssh_accept);
+    }
+  }
+
+ private:
+  // A login script may print first.
+  void greet() {
+    const std::string_view name = kGreeting.substr(0, kGreeting.find(' ') + 1);
+    std::string line;
+    while (!line.ends_with('\n') || line.find(name) == line.npos) line += channel_.read_exactly(1);
+    if (!line.ends_with(kGreeting))
+      fail("{} has another version of Accept. Install the same one there.", board_.ssh);
+    channel_.send(Message::kBoard, board_);
+  }
+
+  const BoardConfig& board_;
+  SocketPair sockets_;
+  Fd messages_ = memory_file();
+  Channel channel_{sockets_.ours.get(), sockets_.ours.get()};
+  std::optional<Process> ssh_;
+  bool greeted_ = false;
+};
+
+class SshRig : public Rig {
+ public:
+  explicit SshRig(BoardConfig board) : board_(std::move(board)) {}
+
+  Capture run(const Job& job, const Listener& listener) override {
+    for (bool fresh = !session_;; fresh = true) {
+      if (!session_) session_.emplace(board_);
+      try {
+        return session_->talk([&](Channel& channel) { return request_job(channel, job, listener); });
+      } catch (const std::exception& error) {
+        session_.reset();
+        if (fresh || listener.cancelled()) throw;
+        listener.note(fmt::format("{}\nConnecting again.", error.what()));
+      }
+    }
+  }
+
+ private:
+  BoardConfig board_;
+  std::optional<SshSession> session_;
+};
+
+}  // namespace
+
+void serve_jobs(int socket, Rig& rig) try {
+  for (Channel channel(socket, socket); channel.receive(Deadline::max()) == Message::kJob;)
+    serve_job(channel, rig);
+} catch (const std::exception&) {
+  // The client has gone, or learns of the trouble when the socket closes.
+}
+
+std::unique_ptr<Rig> open_remote(Fd socket) { return std::make_unique<SocketRig>(std::move(socket)); }
+
+void serve_board() try {
+  write_all(STDOUT_FILENO, kGreeting);
+  Channel channel(STDIN_FILENO, STDOUT_FILENO);
+  BoardConfig config;
+  if (channel.receive(Deadline::max()) != Message::kBoard) return;
+  channel.unpack(config);
+  config.ssh.clear();
+  Board board(config);
+  for (;;) {
+    if (bool lock_only = false; channel.receive(Deadline::max()) == Message::kExamine) {
+      channel.unpack(lock_only);
+      channel.send(Message::kFindings, examine(config, lock_only));
+    } else {
+      serve_job(channel, board);
+    }
+  }
+} catch (const Broken&) {
+  // The client is done.
+}
+
+std::unique_ptr<Rig> open_over_ssh(const BoardConfig& board) { return std::make_unique<SshRig>(board); }
+
+std::vector<Finding> examine_over_ssh(const BoardConfig& board, bool lock_only) {
+  return SshSession(board).talk([&](Channel& channel) {
+    std::vector<Finding> findings;
+    channel.send(Message::kExamine, lock_only);
+    channel.receive(Deadline::max());
+    channel.unpack(findings);
+    return findings;
+  });
+}
+
+}  // namespace Accept

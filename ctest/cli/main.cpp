@@ -1,0 +1,50 @@
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <csignal>
+
+#include "cli/commands.hpp"
+
+namespace Accept {
+
+Listener terminal_listener() {
+  Listener listener;
+  listener.note = [](std::string_view note) { write_all(STDERR_FILENO, fmt::format("accept: {}\n", note)); };
+  listener.cancelled = [] { return reader_is_gone(STDOUT_FILENO); };
+  return listener;
+}
+
+std::string describe_ending(const Result& result) {
+  std::string words = fmt::format("{}: {}{}{}\n", result.name, name_of(result.status),
+                                  result.reason.empty() ? "" : ": ", result.reason);
+  for (std::size_t i = 0; i < result.backtrace.size(); ++i)
+    words += fmt::format("  #{} {}\n", i, result.backtrace[i]);
+  return words;
+}
+
+}  // namespace Accept
+
+int main(int argc, char** argv) try {
+  std::signal(SIGPIPE, SIG_IGN);
+  // CLI11 would take brackets and empty words in the program's arguments for syntax of its own.
+  char** const dashes = std::find(argv, argv + argc, std::string_view("--"));
+  const std::vector<std::string> passed_on(std::min(dashes + 1, argv + argc), argv + argc);
+
+  CLI::App app("Tests and benchmarks programs on a bare-metal Zynq.", "accept");
+  app.set_version_flag("--version", "accept " ACCEPT_VERSION);
+  app.require_subcommand(0, 1);
+  Accept::add_run_commands(app, passed_on);
+  Accept::add_split_command(app);
+  Accept::add_board_commands(app);
+  Accept::add_ctest_commands(app);
+  try {
+    app.parse(static_cast<int>(dashes - argv), argv);
+    if (app.get_subcommands().empty()) throw CLI::RequiredError("A command");
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error);
+  }
+  return EXIT_SUCCESS;
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "accept: %s\n", error.what());
+  return EXIT_FAILURE;
+}

@@ -1,0 +1,141 @@
+// `accept run` and `accept debug`: one program, described on the command line.
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include "cli/commands.hpp"
+#include "results/elf.hpp"
+#include "results/old_log.hpp"
+#include "runs/debug.hpp"
+#include "runs/execute.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace Accept {
+namespace {
+
+struct ProgramOptions {
+  Description description;
+  std::string program, data, standard_input, bitstream, ps7_init, boards_file, folder;
+  std::vector<std::string> inputs;
+  int port = 1234;
+};
+
+fs::path absolute_if_given(const std::string& path) { return path.empty() ? fs::path() : fs::absolute(path); }
+
+Description describe_program(const ProgramOptions& options, std::vector<std::string> arguments) {
+  Description d = options.description;
+  std::string program = options.program;
+  if (program.empty()) {  // As CMake's cross-compiling emulator, all comes after "--".
+    if (arguments.empty()) fail("name the program to run");
+    program = arguments.front();
+    arguments.erase(arguments.begin());
+  }
+  d.program = fs::absolute(program);
+  d.name = d.benchmark = d.program.stem();
+  const std::string elf = read_file(d.program);
+  if (!elf.starts_with("\177ELF")) fail("{} is not an ELF file", program);
+  d.platform = is_arm_elf(elf) ? "zynq" : "host";
+
+  for (const std::string& input : options.inputs) d.inputs.push_back({input, fs::absolute(input)});
+  for (const std::string& argument : arguments) {
+    if (std::error_code not_a_path; fs::is_regular_file(argument, not_a_path))
+      d.inputs.push_back({argument, fs::absolute(argument)});
+  }
+  d.args = std::move(arguments);
+  d.data = absolute_if_given(options.data);
+  d.standard_input = absolute_if_given(options.standard_input == "-" ? "/dev/stdin" : options.standard_input);
+  d.bitstream = absolute_if_given(options.bitstream);
+  d.ps7_init = absolute_if_given(options.ps7_init);
+  d.boards_file = options.boards_file;
+  if (d.until.empty() && d.silence == 0) d.silence = 2;
+  const Pattern valid(d.until);
+  return d;
+}
+
+int status_of(const Result& result) {
+  // As timeout(1) and a shell report the like.
+  if (result.status == Status::kTimeout) return 124;
+  if (result.status == Status::kCrashed) return 134;
+  return result.exit_code.value_or(result.status == Status::kPassed ? 0 : 125);
+}
+
+void run_program(const ProgramOptions& options, const std::vector<std::string>& arguments) {
+  const Description description = describe_program(options, arguments);
+  const TemporaryFolder scratch;
+  const bool keep = !options.folder.empty();
+  RunOptions run{.folder = keep ? fs::path(options.folder) : scratch.path(),
+                 .logs = options.folder,
+                 .listener = terminal_listener()};
+  std::string shown;
+  run.listener.text = [&](std::string_view text) {
+    write_all(STDOUT_FILENO, text);
+    shown += text;
+  };
+  // Text from an attempt that failed is not the program's output, so only a terminal sees it as it comes.
+  if (!isatty(STDOUT_FILENO)) run.listener.text = nullptr;
+
+  const Result result = execute(description, run);
+  save_result(run.folder, result);
+  const std::string console = read_file(run.folder / kConsoleFile);
+  if (!shown.ends_with(console))
+    write_all(STDOUT_FILENO, console.starts_with(shown) ? console.substr(shown.size()) : console);
+
+  const auto& note = run.listener.note;
+  if (!keep && !fs::is_empty(run.folder / kFilesFolder)) {
+    const fs::path kept = fs::path("results") / description.name;
+    clear_result_folder(kept);
+    fs::copy(run.folder, kept, fs::copy_options::recursive);
+    note(fmt::format("the files that it wrote are in {}", (kept / kFilesFolder).native()));
+  }
+  if (result.roi_seconds)
+    note(fmt::format("its regions took {}{}", format_seconds(*result.roi_seconds),
+                     result.emulated ? ", emulated" : ""));
+  const bool only_a_status = result.status == Status::kFailed && result.reason.starts_with("exit status");
+  if (result.status != Status::kPassed && !only_a_status) note(trimmed(describe_ending(result)));
+  exit_with(status_of(result));
+}
+
+CLI::App* add_program_command(CLI::App& app, const char* name, const char* help, ProgramOptions& options) {
+  CLI::App* const command = app.add_subcommand(name, help);
+  command->footer("The program's own arguments follow \"--\". Any that names a file is sent as an input.");
+  command->add_option("elf", options.program, "The program");
+  command->add_option("-i,--input", options.inputs, "A file or folder that the program opens")
+      ->allow_extra_args(false);
+  command->add_option("--data", options.data, "A file to put at 0x08000000");
+  command->add_option("--stdin", options.standard_input, "A file for standard input, or - for ours");
+  command->add_option("--board", options.description.board, "A board's name or model");
+  return command;
+}
+
+}  // namespace
+
+void add_run_commands(CLI::App& app, const std::vector<std::string>& passed_on) {
+  const auto options = std::make_shared<ProgramOptions>();
+  Description& d = options->description;
+  d.old_counter_hz = kOldCounterHz;
+
+  CLI::App* const run = add_program_command(
+      app, "run", "Run a program, print its console text and exit with its status", *options);
+  run->add_option("-t,--timeout", d.timeout, "Seconds (default 60; 0 for none)")->check(CLI::Range(0.0, 1e6));
+  run->add_option("-o,--output", options->folder, "Keep the result and the serial log in this folder");
+  run->add_option("--boards", options->boards_file, "The boards file");
+  run->add_option("--bitstream", options->bitstream, "A .bit, .bin or .xsa");
+  run->add_option("--ps7-init", options->ps7_init, "A ps7_init.tcl or .xsa");
+  constexpr char kForeign[] = "For an ELF without Accept's runtime";
+  run->add_option("--until", d.until, "End when the text matches this regular expression")->group(kForeign);
+  run->add_option("--silence", d.silence, "End after this many seconds without text (default 2)")
+      ->check(CLI::PositiveNumber)
+      ->group(kForeign);
+  run->add_option("--clock", d.old_counter_hz, "The rate of ACCEPT-TIME ticks in Hz")
+      ->check(CLI::PositiveNumber)
+      ->group(kForeign);
+  run->callback([options, &passed_on] { run_program(*options, passed_on); });
+
+  CLI::App* const debug =
+      add_program_command(app, "debug", "Serve GDB on the emulator, stopped at main", *options);
+  debug->add_option("-p,--port", options->port, "The TCP port on 127.0.0.1 (default 1234; 0 for any)")
+      ->check(CLI::Range(0, 65535));
+  debug->callback([options, &passed_on] { serve_gdb(describe_program(*options, passed_on), options->port); });
+}
+
+}  // namespace Accept

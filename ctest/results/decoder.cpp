@@ -1,0 +1,145 @@
+#include "results/decoder.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+
+#include "support/text.hpp"
+
+namespace Accept {
+namespace {
+
+std::string_view take_word(std::string_view& fields) {
+  const std::string_view word = fields.substr(0, fields.find(' '));
+  fields.remove_prefix(std::min(word.size() + 1, fields.size()));
+  return word;
+}
+
+template <class Number>
+bool take_number(std::string_view& fields, Number& number, int base = 10) {
+  const std::string_view word = take_word(fields);
+  const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), number, base);
+  return error == std::errc() && end == word.data() + word.size();
+}
+
+bool append_base64(std::string& bytes, std::string_view text) {
+  unsigned bits = 0, count = 0;
+  for (const char c : text) {
+    const std::size_t digit = std::string_view(wire::kBase64).find(c);
+    if (digit == text.npos) return false;
+    bits = bits << 6 | digit;
+    count += 6;
+    if (count >= 8) bytes += static_cast<char>(bits >> (count -= 8));
+  }
+  return true;
+}
+
+bool stays_in_its_folder(std::string_view path) {
+  const auto leaves = [](std::string_view part) { return part.empty() || part == "." || part == ".."; };
+  return !path.empty() && !path.ends_with('/') && path.find('\0') == path.npos &&
+         std::ranges::none_of(split(path, '/'), leaves);
+}
+
+}  // namespace
+
+Decoder::Decoder(std::uint64_t token) : mark_(fmt::format("{}{:016x} ", wire::kMark, token)) {}
+
+void Decoder::feed(std::string_view bytes) {
+  if (done()) return;
+  pending_ += bytes;
+  std::string_view rest = pending_;
+  while (!done()) {
+    std::size_t mark = rest.find(mark_);
+    if (mark == rest.npos) {  // A mark has one newline, so only the last can begin an unfinished one.
+      mark = rest.rfind('\n');
+      if (mark == rest.npos || !mark_.starts_with(rest.substr(mark))) mark = rest.size();
+    }
+    take_text(rest.substr(0, mark));
+    rest.remove_prefix(mark);
+
+    const std::size_t end = rest.substr(0, wire::kLongestLine).find('\n', 1);
+    if (end == rest.npos) {
+      if (rest.size() >= wire::kLongestLine) transcript_.damage = "a marked line lost its end";
+      break;
+    }
+    take_line(rest.substr(0, end + 1));
+    rest.remove_prefix(end + 1);
+  }
+  pending_.erase(0, pending_.size() - rest.size());
+}
+
+void Decoder::flush() {
+  if (!done() && !pending_.starts_with(mark_)) take_text(pending_);
+  pending_.clear();
+}
+
+void Decoder::take_text(std::string_view text) {
+  if (!transcript_.started) return;  // An earlier program's.
+  tally_.add(text.data(), text.size());
+  transcript_.text += text;
+}
+
+void Decoder::take_line(std::string_view line) {
+  if (line.size() <= mark_.size() + wire::kTrailerSize) {
+    transcript_.damage = "a marked line was cut short";
+    return;
+  }
+  const std::string_view body = line.substr(0, line.size() - wire::kTrailerSize);
+  tally_.add(body.data(), body.size());
+  std::string_view fields = body.substr(mark_.size());
+  const std::string_view verb = take_word(fields);
+  if (transcript_.started == (verb == "start")) {
+    transcript_.damage = transcript_.started ? "the program started again" : "the start line was lost";
+  } else if (line.substr(body.size()) != fmt::format(" #{:016x}\n", tally_.value())) {
+    transcript_.damage = fmt::format("bytes were lost or changed within the first {}", tally_.value() >> 32);
+  } else if (!apply(verb, fields)) {
+    transcript_.damage = fmt::format(
+        "the program sent a \"{}\" line that is not valid in format {}. "
+        "Was it built with another version of Accept?",
+        verb, wire::kVersion);
+  }
+}
+
+bool Decoder::apply(std::string_view verb, std::string_view fields) {
+  Transcript& t = transcript_;
+  if (verb == "start") {
+    unsigned version = 0;
+    t.started = true;
+    return take_number(fields, version) && version == wire::kVersion && take_number(fields, t.image_id, 16) &&
+           take_number(fields, t.ticks_per_second) && t.ticks_per_second > 0;
+  }
+  if (verb == "file") {
+    current_file_.clear();
+    return append_base64(current_file_, fields) && stays_in_its_folder(current_file_) &&
+           t.files.emplace(current_file_, "").second;
+  }
+  if (verb == "data") return !current_file_.empty() && append_base64(t.files[current_file_], fields);
+  if (verb == "stack") return append_base64(t.stack, fields);
+  if (verb == "time") return take_number(fields, t.region_ticks) && take_number(fields, t.regions);
+  if (verb == "reason") {
+    t.reason = fields;
+    return true;
+  }
+  if (std::uint64_t value = 0; verb == "count" && take_number(fields, value)) {
+    t.counters[std::string(fields)] += value;
+    return true;
+  }
+  if (verb == "end") {
+    constexpr std::string_view kEndings[] = {"exit", "failure", "fault", "timeout"};
+    const auto* const ending = std::ranges::find(kEndings, take_word(fields));
+    if (ending == std::end(kEndings) || !take_number(fields, t.exit_code)) return false;
+    t.ending = static_cast<Transcript::Ending>(ending - kEndings);
+    return true;
+  }
+  return false;
+}
+
+Transcript decode(std::uint64_t token, std::string_view bytes) {
+  Decoder decoder(token);
+  decoder.feed(bytes);
+  decoder.flush();
+  return std::move(decoder).transcript();
+}
+
+}  // namespace Accept

@@ -1,0 +1,65 @@
+// Bytes from the serial line in, what the program did out. docs/formats.md describes the wire format.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "core/wire.hpp"
+
+namespace Accept {
+
+struct Transcript {
+  enum class Ending { kExit, kFailure, kFault, kTimeout };
+
+  bool started = false;
+  std::uint64_t image_id = 0;
+  std::uint64_t ticks_per_second = 0;
+
+  std::string text;
+  std::map<std::string, std::string> files;
+  std::map<std::string, std::uint64_t> counters;
+  std::uint64_t region_ticks = 0;
+  std::uint64_t regions = 0;
+  std::string stack;
+
+  std::optional<Ending> ending;  // Once set, every byte before it has been verified.
+  int exit_code = 0;
+  std::string reason;
+
+  std::string damage;  // Why the bytes cannot be trusted, if they cannot.
+
+  bool operator==(const Transcript&) const = default;
+};
+
+// How the bytes are cut into pieces makes no difference.
+class Decoder {
+ public:
+  explicit Decoder(std::uint64_t token);
+
+  void feed(std::string_view bytes);
+
+  // For a run that stopped without a last line: what was held back as a possible mark is text after all.
+  void flush();
+
+  bool done() const { return transcript_.ending || !transcript_.damage.empty(); }
+  const Transcript& transcript() const& { return transcript_; }
+  Transcript transcript() && { return std::move(transcript_); }
+
+ private:
+  void take_text(std::string_view text);
+  void take_line(std::string_view line);
+  bool apply(std::string_view verb, std::string_view fields);
+
+  std::string mark_;
+  std::string pending_;
+  wire::Tally tally_;
+  Transcript transcript_;
+  std::string current_file_;
+};
+
+Transcript decode(std::uint64_t token, std::string_view bytes);
+
+}  // namespace Accept

@@ -1,0 +1,32 @@
+// What the runner needs to know of a program's file.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+namespace Accept {
+
+// Points into the file's bytes, which must outlive it.
+struct Program {
+  struct Segment {
+    std::uint32_t address;
+    std::string_view bytes;
+    std::uint64_t size;  // In memory, with its zeros.
+    bool is_code;
+  };
+
+  std::uint32_t entry = 0;
+  std::vector<Segment> segments;
+  std::optional<std::uint64_t> id;  // Only a program with our runtime has one.
+};
+
+bool is_arm_elf(std::string_view bytes);
+
+// Fails unless this is a whole, linked, bare-metal program for 32-bit ARM.
+Program read_program(std::string_view bytes);
+
+std::optional<std::uint32_t> find_symbol(std::string_view bytes, std::string_view name);
+
+}  // namespace Accept

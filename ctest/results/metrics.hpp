@@ -1,0 +1,18 @@
+// The built-in measures of how far a variant's output is from the precise one. docs/cmake.md has the
+// formulas.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace Accept {
+
+// Fails if the outputs cannot be compared: another length, a NaN, or nothing to measure.
+// The file's name says how values are stored: *.f32, *.f64, *.i32 and *.u8 are raw, and the rest text or PNM.
+double measure_error(std::string_view metric, std::string_view file_name, const std::string& precise,
+                     const std::string& approximate);
+
+// A percentage, except for RMSE, which is in the output's own unit.
+std::string format_error(std::string_view metric, double error);
+
+}  // namespace Accept

@@ -1,0 +1,75 @@
+// What became of a run, and the folder that keeps it.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "support/files.hpp"
+
+namespace Accept {
+
+// kSkipped is not the end of a run: the test could not run here, and says why.
+enum class Status { kPassed, kFailed, kCrashed, kTimeout, kRigError, kSkipped };
+
+std::string_view name_of(Status status);
+
+struct Result {
+  std::string name;
+  std::string benchmark;
+  std::string backend;  // Empty unless this is an NPU variant.
+  std::string platform;
+  std::string board;
+  std::string model;
+  bool emulated = false;
+
+  Status status = Status::kRigError;
+  std::string reason;
+  std::vector<std::string> backtrace;
+  std::optional<int> exit_code;
+
+  std::optional<double> roi_seconds;
+  std::uint64_t regions = 0;
+  std::map<std::string, std::uint64_t> counters;
+
+  std::string metric;
+  std::optional<double> error;
+  std::optional<double> max_error;
+  std::optional<double> speedup;
+
+  std::string elf_hash;
+  std::string bitstream_hash;
+  double started = 0;  // Unix time. On a board, the span for which the run held it.
+  double ended = 0;
+  std::vector<std::string> logs;  // One for each attempt.
+
+  void end_as(Status ending, std::string why) {
+    status = ending;
+    reason = std::move(why);
+  }
+};
+
+std::string to_json_text(const Result& result);
+Result result_from_json_text(std::string_view text);
+
+// The names within a result folder.
+constexpr char kResultFile[] = "result.json";
+constexpr char kConsoleFile[] = "stdout.txt";
+constexpr char kTimeFile[] = "accept_time.txt";
+constexpr char kFilesFolder[] = "files";
+
+// Removes what an earlier run left under those names, and nothing else.
+void clear_result_folder(const fs::path& folder);
+
+void save_result(const fs::path& folder, const Result& result);
+Result load_result(const fs::path& folder);
+
+// Writes minicom_YY_MM_DD_HH_MM_SS_<name>.txt, under the first such name that is free.
+fs::path save_serial_log(const fs::path& folder, std::string_view name, std::string_view bytes);
+
+// The table that ends a CTest run.
+std::string format_results(const std::vector<Result>& results);
+
+}  // namespace Accept

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "runs/description.hpp"
+
+namespace Accept {
+
+// Loads the program on an emulator, stops it at main, and serves one GDB on 127.0.0.1. Console text goes to
+// standard output. Returns when GDB leaves or the program ends.
+void serve_gdb(const Description& description, int port);
+
+}  // namespace Accept

@@ -1,0 +1,60 @@
+#include "runs/description.hpp"
+
+#include "support/error.hpp"
+#include "support/json.hpp"
+#include "support/text.hpp"
+
+namespace Accept {
+
+Description load_description(const fs::path& file) {
+  constexpr int kFormat = 1;
+  const Json json = Json::parse(read_file(file), nullptr, false);
+  if (!json.is_object() || json.value("format", 0) != kFormat) {
+    fail("{} is not a run description of this version of Accept. Run cmake again.", file.native());
+  }
+  Description d;
+  const JsonReader field{json};
+  field("name", d.name);
+  field("benchmark", d.benchmark);
+  field("backend", d.backend);
+  field("platform", d.platform);
+  field("program", d.program);
+  field("build_folder", d.build_folder);
+  field("args", d.args);
+  field("test_args", d.test_args);
+  field("data", d.data);
+  field("test_data", d.test_data);
+  field("stdin", d.standard_input);
+  field("timeout", d.timeout);
+  field("exit_code", d.exit_code);
+  field("skip_code", d.skip_code);
+  field("expect", d.expect);
+  field("metric", d.metric);
+  field("output", d.output);
+  field("eval", d.eval);
+  field("max_error", d.max_error);
+  field("boards_file", d.boards_file);
+  field("board", d.board);
+  field("bitstream", d.bitstream);
+  field("ps7_init", d.ps7_init);
+  field("needs_bitstream", d.needs_bitstream);
+  field("companion", d.companion);
+  field("skip_emulated", d.skip_emulated);
+  for (const Json& input : json.value("inputs", Json::array())) {
+    d.inputs.push_back({input.at("name"), input.at("source").get<std::string>()});
+  }
+  return d;
+}
+
+std::vector<Description> load_descriptions(const fs::path& build_folder) {
+  const fs::path folder = build_folder / "accept-runs", index = folder / "index.txt";
+  if (!fs::exists(index))
+    fail("{} is not the build folder of a project that uses Accept", build_folder.native());
+  std::vector<Description> descriptions;
+  const std::string names = read_file(index);
+  for (const std::string_view name : split(names, '\n'))
+    descriptions.push_back(load_description(folder / fmt::format("{}.json", name)));
+  return descriptions;
+}
+
+}  // namespace Accept

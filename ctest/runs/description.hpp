@@ -1,0 +1,74 @@
+// A run description: all that CMake decided about one test. cmake/internal/description.cmake writes it.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "support/files.hpp"
+
+namespace Accept {
+
+enum class Phase { kTraining, kTest };
+
+struct Input {
+  std::string name;  // As the program opens it.
+  fs::path source;
+};
+
+// Every path is absolute.
+struct Description {
+  std::string name;
+  std::string benchmark;  // The same as `name` unless this is a variant.
+  std::string backend;    // Of an NPU variant.
+  std::string platform;   // "host" or "zynq".
+  fs::path program;
+  fs::path build_folder;
+
+  std::vector<std::string> args;
+  std::optional<std::vector<std::string>> test_args;
+  fs::path data, test_data;
+  std::vector<Input> inputs;
+  fs::path standard_input;
+  double timeout = 60;
+
+  int exit_code = 0;
+  std::optional<int> skip_code;
+  std::string expect;
+  std::string metric;
+  std::string output;  // Empty for the console text.
+  fs::path eval;
+  double max_error = 0.1;
+
+  fs::path boards_file;
+  std::string board;
+  fs::path bitstream, ps7_init;
+  bool needs_bitstream = false;
+  fs::path companion;
+  std::string skip_emulated;
+
+  // For an ELF without our runtime, which only `accept run` takes.
+  std::string until;
+  double silence = 0;
+  double old_counter_hz = 0;
+
+  bool is_variant() const { return name != benchmark; }
+  bool is_scored() const { return is_variant() && (!metric.empty() || !eval.empty()); }
+
+  const std::vector<std::string>& args_for(Phase phase) const {
+    return phase == Phase::kTest && test_args ? *test_args : args;
+  }
+  const fs::path& data_for(Phase phase) const {
+    return phase == Phase::kTest && !test_data.empty() ? test_data : data;
+  }
+
+  // Where CTest keeps the result of a test in this build.
+  fs::path result_folder(const std::string& test) const { return build_folder / "results" / test; }
+};
+
+Description load_description(const fs::path& file);
+
+// Those of every test in a configured build folder, each benchmark before its variants.
+std::vector<Description> load_descriptions(const fs::path& build_folder);
+
+}  // namespace Accept

@@ -1,0 +1,112 @@
+#include "runs/execute.hpp"
+
+#include <map>
+
+#include "runs/platforms.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace Accept {
+namespace {
+
+void require_files(const Description& description, Phase phase) {
+  const auto require = [](const fs::path& file, std::string_view what) {
+    if (!file.empty() && !fs::exists(file)) fail<InputError>("{} {} does not exist", what, file.native());
+  };
+  require(description.program, "the program");
+  require(description.data_for(phase), "the DATA file");
+  require(description.standard_input, "the STDIN file");
+  for (const Input& input : description.inputs) require(input.source, "the input");
+}
+
+void judge(const Description& description, const fs::path& folder, Result& result) {
+  const auto console = [&] { return read_file(folder / kConsoleFile); };
+  if (result.exit_code && result.exit_code == description.skip_code) {
+    result.end_as(Status::kSkipped, std::string(last_lines(console(), 1)));
+  } else if (result.exit_code && result.exit_code != (description.exit_code & 0xFF)) {
+    result.end_as(Status::kFailed,
+                  fmt::format("exit status {}, expected {}", *result.exit_code, description.exit_code));
+  } else if (!description.expect.empty() && !Pattern(description.expect).found_in(console())) {
+    result.end_as(Status::kFailed,
+                  fmt::format("the console text does not match EXPECT \"{}\"", description.expect));
+  } else if (!description.backend.empty() && result.counters["npu_rows"] == 0) {
+    result.end_as(Status::kFailed,
+                  "no row went through a network. Does the program call accept_npu_map or accept_npu_run?");
+  }
+}
+
+}  // namespace
+
+std::vector<InputEntry> list_inputs(const Description& description) {
+  std::map<fs::path, fs::path> entries;
+  const auto add = [&](const fs::path& typed, const fs::path& source) {
+    fs::path name = typed.lexically_normal();
+    if (!name.has_filename()) name = name.parent_path();
+    if (name != ".") entries[name] = fs::is_directory(source) ? "" : source;
+    for (name = name.parent_path(); name.has_filename() && !entries.contains(name); name = name.parent_path())
+      entries[name];
+  };
+  for (const Input& input : description.inputs) {
+    add(input.name, input.source);
+    if (!fs::is_directory(input.source)) continue;
+    for (fs::recursive_directory_iterator
+             entry(input.source, fs::directory_options::follow_directory_symlink),
+         end;
+         entry != end; ++entry) {
+      // A folder may hold the build itself, whose results would grow with each run.
+      std::error_code absent;
+      if (entry->is_directory() && fs::equivalent(*entry, description.build_folder, absent)) {
+        entry.disable_recursion_pending();
+      } else if (entry->is_directory() || entry->is_regular_file()) {
+        add(input.name / entry->path().lexically_relative(input.source), *entry);
+      }
+    }
+  }
+  std::vector<InputEntry> list;
+  list.reserve(entries.size());
+  for (const auto& [name, source] : entries) list.push_back({name, source});
+  return list;
+}
+
+void take_transcript(const Transcript& transcript, const Description& description, Result& result) {
+  result.counters = transcript.counters;
+  result.regions = transcript.regions;
+  if (transcript.regions > 0) {
+    result.roi_seconds =
+        static_cast<double>(transcript.region_ticks) / static_cast<double>(transcript.ticks_per_second);
+  }
+  switch (transcript.ending.value_or(Transcript::Ending::kTimeout)) {
+    case Transcript::Ending::kExit:
+      result.exit_code = transcript.exit_code;
+      return result.end_as(Status::kPassed, "");
+    case Transcript::Ending::kFailure:
+      result.exit_code = transcript.exit_code;
+      return result.end_as(Status::kFailed, transcript.reason);
+    case Transcript::Ending::kFault:
+      return result.end_as(Status::kCrashed, transcript.reason);
+    case Transcript::Ending::kTimeout:
+      return result.end_as(Status::kTimeout, fmt::format("the program did not end within its TIMEOUT of {} s",
+                                                         description.timeout));
+  }
+}
+
+Result execute(const Description& description, const RunOptions& options) {
+  clear_result_folder(options.folder);
+  fs::create_directory(options.folder / kFilesFolder);
+  Result result;
+  result.name = description.name;
+  result.benchmark = description.benchmark;
+  result.backend = description.backend;
+  result.platform = description.platform;
+  try {
+    require_files(description, options.phase);
+    (description.platform == "zynq" ? run_on_zynq : run_on_host)(description, options, result);
+  } catch (const InputError& error) {
+    result.end_as(Status::kFailed, error.what());
+    write_file(options.folder / kConsoleFile, "");
+  }
+  if (result.status == Status::kPassed) judge(description, options.folder, result);
+  return result;
+}
+
+}  // namespace Accept

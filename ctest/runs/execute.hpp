@@ -1,0 +1,30 @@
+// From a description to a result folder. CTest, `accept run`, training and experiments all come through here.
+#pragma once
+
+#include "boards/job.hpp"
+#include "results/result.hpp"
+#include "runs/description.hpp"
+
+namespace Accept {
+
+struct RunOptions {
+  Phase phase = Phase::kTest;
+  fs::path folder;     // Gets stdout.txt and files/. What an earlier run left there is removed first.
+  fs::path logs{};     // Gets the raw serial logs, unless it is empty.
+  Rig* rig = nullptr;  // For a Zynq program. Without one, open_rig() supplies it.
+  Listener listener{};
+};
+
+// Runs the program and judges it by its exit status and EXPECT. Bad inputs end as a failed result.
+// It throws only if it is cancelled or cannot write the folder. The caller saves the result.
+Result execute(const Description& description, const RunOptions& options);
+
+// The error of the output in `folder` against that in `precise_folder`, by the metric or eval.py.
+// Fails if they cannot be compared.
+double error_between(const Description& variant, const fs::path& precise_folder, const fs::path& folder);
+
+// Adds speed-up and error to a variant's result, and fails the result above MAX_ERROR.
+void score(const Description& variant, const fs::path& precise_folder, const fs::path& folder,
+           Result& result);
+
+}  // namespace Accept

@@ -1,0 +1,142 @@
+#include "boards/bitstream.hpp"
+#include "boards/holder.hpp"
+#include "results/backtrace.hpp"
+#include "results/elf.hpp"
+#include "results/old_log.hpp"
+#include "runs/platforms.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace Accept {
+namespace {
+
+// No Zynq-7000 has more DDR, so there is no need to read the files to refuse them.
+void refuse_huge_inputs(const std::vector<InputEntry>& inputs, std::initializer_list<fs::path> others) {
+  constexpr std::uint64_t kMostDdr = 1 << 30;
+  std::uint64_t size = 0;
+  const auto add = [&](const fs::path& file) { size += fs::is_regular_file(file) ? fs::file_size(file) : 0; };
+  for (const InputEntry& input : inputs) add(input.source);
+  for (const fs::path& file : others) add(file);
+  if (size > kMostDdr)
+    fail("DATA and INPUTS take {}, and a Zynq has at most {}", format_bytes(size), format_bytes(kMostDdr));
+}
+
+Capture run_job(const Job& job, const Description& description, const RunOptions& options) try {
+  return options.rig ? options.rig->run(job, options.listener)
+                     : open_rig(description.boards_file)->run(job, options.listener);
+} catch (const Cancelled&) {
+  throw;
+} catch (const std::exception& error) {
+  Capture capture;
+  capture.problem = error.what();
+  return capture;
+}
+
+// The runtime has no demangler.
+std::string with_readable_type(const std::string& reason) {
+  constexpr std::string_view kPrefix = "uncaught exception ";
+  if (!reason.starts_with(kPrefix)) return reason;
+  const std::size_t end = std::min(reason.find(':'), reason.size());
+  return fmt::format("{}{}{}", kPrefix, demangled(reason.substr(kPrefix.size(), end - kPrefix.size())),
+                     reason.substr(end));
+}
+
+void take_marked_run(const Capture& capture, const Description& description, const fs::path& folder,
+                     Result& result) {
+  const Transcript transcript = decode(capture.token, capture.serial);
+  write_file(folder / kConsoleFile, transcript.text);
+  take_transcript(transcript, description, result);
+  result.reason = with_readable_type(result.reason);
+  if (!transcript.ending) {
+    result.reason += ", and did not answer the deadline's interrupt";
+    return;
+  }
+  result.backtrace = zynq_backtrace(description.program, transcript.stack);
+  for (const auto& [name, bytes] : transcript.files) write_file(folder / kFilesFolder / name, bytes);
+}
+
+void take_plain_run(const Capture& capture, const Description& description, const fs::path& folder,
+                    Result& result) {
+  write_file(folder / kConsoleFile, capture.serial);
+  if (capture.kind == Capture::Kind::kSilent) return take_transcript({}, description, result);
+  try {
+    const OldLog log = split_old_log(capture.serial, description.old_counter_hz);
+    result.roi_seconds = log.seconds;
+    result.regions = log.regions;
+    result.status = Status::kPassed;
+  } catch (const std::exception& error) {
+    result.end_as(Status::kRigError, error.what());
+  }
+}
+
+}  // namespace
+
+Job make_job(const Description& d, Phase phase) try {
+  Job job;
+  job.elf = read_file(d.program);
+  const bool has_runtime = read_program(job.elf).id.has_value();
+  job.argv = d.args_for(phase);
+  job.argv.insert(job.argv.begin(), d.program.filename());
+  const std::vector<InputEntry> inputs = list_inputs(d);
+  refuse_huge_inputs(inputs, {d.data_for(phase), d.standard_input});
+  for (const InputEntry& input : inputs) {
+    job.files.push_back(
+        {input.name, input.source.empty() ? std::nullopt : std::optional(read_file(input.source))});
+  }
+  if (!d.data_for(phase).empty()) job.data = read_file(d.data_for(phase));
+  if (!d.standard_input.empty()) job.standard_input = read_file(d.standard_input);
+  if (!has_runtime && (job.argv.size() > 1 || !job.files.empty() || !d.standard_input.empty())) {
+    fail("a program without Accept's runtime takes no arguments or files, only DATA");
+  }
+
+  job.timeout = d.timeout;
+  job.board = d.board;
+  if (!d.bitstream.empty()) {
+    Design design = read_design(d.bitstream);
+    if (design.bitstream.bit.empty()) {
+      fail("{} holds no bitstream. Export it with one, or give it as PS7_INIT.", d.bitstream.native());
+    }
+    job.bitstream = std::move(design.bitstream.bit);
+    job.part = design.bitstream.part;
+    job.ps7_init = design.ps7_init;
+  }
+  if (!d.ps7_init.empty()) job.ps7_init = read_ps7_init(d.ps7_init);
+  job.needs_bitstream = d.needs_bitstream;
+  job.companion = d.companion;
+  job.skip_emulated = d.skip_emulated;
+  job.until = d.until;
+  job.silence = d.silence;
+  return job;
+} catch (const std::exception& error) {
+  throw InputError(error.what());
+}
+
+void run_on_zynq(const Description& description, const RunOptions& options, Result& result) {
+  const Job job = make_job(description, options.phase);
+  result.elf_hash = hash_of(job.elf);
+  if (!description.bitstream.empty()) result.bitstream_hash = hash_of(job.bitstream);
+
+  const Capture capture = run_job(job, description, options);
+  result.board = capture.board;
+  result.model = capture.model;
+  result.emulated = capture.emulated;
+  result.started = capture.started;
+  result.ended = capture.ended;
+  if (!options.logs.empty() && capture.started > 0) {
+    for (const std::string& bytes : capture.failed_attempts)
+      result.logs.push_back(save_serial_log(options.logs, description.name, bytes));
+    result.logs.push_back(save_serial_log(options.logs, description.name, capture.serial));
+  }
+
+  using enum Capture::Kind;
+  if (capture.kind == kEnded || capture.kind == kSilent) {
+    return (capture.token ? take_marked_run : take_plain_run)(capture, description, options.folder, result);
+  }
+  write_file(options.folder / kConsoleFile, "");
+  result.end_as(capture.kind == kSkipped   ? Status::kSkipped
+                : capture.kind == kRefused ? Status::kFailed
+                                           : Status::kRigError,
+                capture.problem);
+}
+
+}  // namespace Accept

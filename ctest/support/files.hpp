@@ -1,0 +1,42 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "support/descriptor.hpp"
+
+namespace Accept {
+
+namespace fs = std::filesystem;
+
+// open(2), failing with the path and the reason.
+Fd open_file(const fs::path& path, int flags);
+
+std::string read_file(const fs::path& path);
+
+// Makes the file's folder if need be.
+void write_file(const fs::path& path, std::string_view bytes);
+
+// The same, but a reader sees the old content or the new, whatever happens meanwhile.
+void replace_file(const fs::path& path, std::string_view bytes);
+
+// XXH128 in hexadecimal, as `xxh128sum` prints it.
+std::string hash_of(std::string_view bytes);
+
+// The running program's own file.
+fs::path own_program();
+
+class TemporaryFolder {
+ public:
+  TemporaryFolder();
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  ~TemporaryFolder();
+
+  const fs::path& path() const { return path_; }
+
+ private:
+  fs::path path_;
+};
+
+}  // namespace Accept

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "support/files.hpp"
+
+namespace Accept {
+
+struct Command {
+  struct Handover {
+    int as;
+    int fd;
+  };
+
+  std::vector<std::string> arguments;      // The first is looked up on PATH.
+  fs::path folder{};                       // Default: ours.
+  std::vector<std::string> environment{};  // "NAME=value", on top of ours.
+  std::vector<Handover> descriptors{};     // Standard streams that are not given are /dev/null.
+  fs::path scratch{};                      // A temporary folder to remove if we are killed before we can.
+};
+
+// A child and all that it starts. They end with this object, and with this process, even if it is killed.
+class Process {
+ public:
+  explicit Process(const Command& command);
+  Process(const Process&) = delete;
+  ~Process();
+
+  // The status as waitpid(2) gives it, or nothing at the deadline.
+  std::optional<int> wait(Deadline deadline);
+
+  void signal(int number) const;
+
+  // Has input once the child has ended.
+  int end_event() const { return pidfd_.get(); }
+
+ private:
+  void end_group();
+
+  Fd lifeline_;
+  int group_ = 0;
+  int pid_ = 0;
+  Fd pidfd_;
+  std::optional<int> status_;
+};
+
+// Has input once that process has ended.
+Fd watch_process(int pid);
+
+struct Finished {
+  bool succeeded;
+  std::string output;  // Both streams; then how it ended, unless it succeeded.
+};
+Finished run_command(Command command, double timeout_seconds);
+
+// Whether a Command could start this program.
+bool is_installed(const std::string& program);
+
+}  // namespace Accept

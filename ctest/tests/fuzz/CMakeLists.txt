@@ -1,0 +1,34 @@
+# The parsers that we wrote, under libFuzzer with the address and undefined-behaviour sanitizers.
+# Each test is a short, seeded run. For a long one, run fuzz-<name> on a copy of seeds/<name>.
+cmake_minimum_required(VERSION 3.25)
+project(AcceptFuzzers CXX)
+enable_testing()
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(top "${PROJECT_SOURCE_DIR}/../..")
+add_compile_options(-fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS -gline-tables-only)
+add_link_options(-fsanitize=fuzzer,address,undefined)
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(libraries REQUIRED IMPORTED_TARGET fmt libelf libxxhash libzip pugixml tomlplusplus)
+add_library(support STATIC "${top}/support/descriptor.cpp" "${top}/support/files.cpp" "${top}/support/text.cpp")
+target_include_directories(support PUBLIC "${top}" "${top}/tests" "${top}/../runtime")
+target_link_libraries(support PUBLIC PkgConfig::libraries)
+
+# add_fuzzer(<name> <source>...)
+#
+# Fuzzes <name>.cpp with these sources, given from ctest/, starting from the files in seeds/<name>.
+function(add_fuzzer name)
+  list(TRANSFORM ARGN PREPEND "${top}/")
+  add_executable(fuzz-${name} ${name}.cpp ${ARGN})
+  set_target_properties(fuzz-${name} PROPERTIES UNITY_BUILD ON)
+  target_link_libraries(fuzz-${name} PRIVATE support)
+  file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/corpus/${name}")
+  add_test(NAME ${name} COMMAND fuzz-${name} -seed=1 -max_total_time=3 -max_len=4096 -timeout=20
+           corpus/${name} "${PROJECT_SOURCE_DIR}/seeds/${name}")
+endfunction()
+
+add_fuzzer(decoder results/decoder.cpp)
+add_fuzzer(outputs results/metrics.cpp results/old_log.cpp)
+add_fuzzer(program results/elf.cpp)

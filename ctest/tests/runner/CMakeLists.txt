@@ -1,0 +1,1 @@
+accept_add_tests(results SOURCES decoder.cpp metrics.cpp)

@@ -1,0 +1,30 @@
+# All that is linked into a program. This folder is compiled as part of the user's project, so it first sets
+# aside that project's own choices.
+set_directory_properties(PROPERTIES COMPILE_OPTIONS "${ACCEPT_WARNINGS}" COMPILE_DEFINITIONS ""
+                         INCLUDE_DIRECTORIES "" LINK_LIBRARIES "")
+add_compile_options(-O2)
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS ON)
+set(CMAKE_INTERPROCEDURAL_OPTIMIZATION OFF)
+set(CMAKE_UNITY_BUILD OFF)
+
+add_library(accept_port OBJECT core/regions.cpp)
+target_include_directories(accept_port PUBLIC core/include PRIVATE .)
+target_compile_options(accept_port PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions -fno-threadsafe-statics>)
+
+# The objects go straight into each executable: start-up code and system calls are not found in an archive,
+# and a shared library must use the executable's.
+add_library(accept_runtime INTERFACE)
+add_library(Accept::runtime ALIAS accept_runtime)
+target_link_libraries(accept_runtime INTERFACE
+  accept_port "$<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:$<TARGET_OBJECTS:accept_port>>" m)
+
+if(ACCEPT_ZYNQ)
+  enable_language(ASM)
+  include(zynq/port.cmake)
+else()
+  target_sources(accept_port PRIVATE host/port.cpp)
+  set_property(TARGET accept_port PROPERTY POSITION_INDEPENDENT_CODE ON)
+endif()
+
+add_subdirectory(npu)

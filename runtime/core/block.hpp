@@ -1,0 +1,54 @@
+// What the loader puts in DDR beside the ELF, and where. docs/formats.md has the whole memory map.
+#pragma once
+
+#include <cstdint>
+
+namespace Accept::block {
+
+constexpr std::uint32_t kDdrStart = 0x00100000;
+constexpr std::uint32_t kProgramLimit = 0x07FF8000;  // The translation table starts here.
+constexpr std::uint32_t kIdAddress = 0x07FFD000;     // The ELF's build-id note; zynq/port.cmake puts it here.
+constexpr std::uint32_t kIdOffset = 16;              // Past the note's header.
+constexpr std::uint32_t kMailboxAddress = 0x07FFE000;
+constexpr std::uint32_t kHeaderAddress = 0x07FFF000;
+constexpr std::uint32_t kDataAddress = 0x08000000;
+
+// Follows the block, and holds the text that is printed inside a region.
+constexpr std::uint32_t kConsoleBufferSize = 1 << 20;
+
+constexpr std::uint32_t kMagic = 0x31434341;  // "ACC1": the digit is the format's version.
+
+// The emulator runs one instruction each virtual nanosecond, and its global timer ticks at 100 MHz.
+constexpr std::uint32_t kInstructionsPerEmulatedTick = 10;
+
+// The GIC's number for the global timer, which keeps the deadline.
+constexpr unsigned kDeadlineInterrupt = 27;
+
+// All addresses are physical.
+struct File {
+  std::uint32_t path;  // NUL-terminated.
+  std::uint32_t data;  // 0 for a folder.
+  std::uint32_t size;
+};
+
+struct Header {
+  std::uint32_t magic;
+  std::uint32_t end;
+  std::uint64_t token;
+  std::uint64_t deadline_microseconds;  // 0 for none.
+  std::uint64_t epoch_microseconds;
+
+  std::uint32_t uart;
+  std::uint32_t baud;
+  std::uint32_t ps_clock_hz;
+  std::uint32_t emulated_cpu_hz;  // 0 on silicon, where the PLL's registers give the rate.
+  std::uint32_t ddr_size;
+
+  std::uint32_t argc;
+  std::uint32_t argv;
+  std::uint32_t file_count;
+  std::uint32_t files;
+  File standard_input;
+};
+
+}  // namespace Accept::block

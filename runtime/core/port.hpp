@@ -1,0 +1,34 @@
+// The line between the core and a port. A port also defines the clock functions of <accept/runtime.h>.
+#pragma once
+
+#include "core/wire.hpp"
+
+namespace Accept::port {
+
+// Gives exclusive use of the wire while it lives. Console text that was held back goes out first.
+class Wire {
+ public:
+  Wire();
+  ~Wire();
+  Wire(const Wire&) = delete;
+  wire::Writer* operator->() const;
+};
+
+void region_ended();
+
+// Flushes stdio, calls core::report_end("failure", ...) and stops the program.
+[[noreturn]] void end_in_failure(const char* reason);
+
+}  // namespace Accept::port
+
+namespace Accept::core {
+
+bool in_region();
+
+// Ends an open region, so that a program may call exit() inside one.
+void close_regions();
+
+// Sends the last line. `ending` is "exit", "failure", "fault" or "timeout".
+void report_end(const char* ending, int status, const char* reason);
+
+}  // namespace Accept::core

@@ -1,0 +1,57 @@
+#include <accept/roi.h>
+#include <accept/runtime.h>
+
+#include <cstdarg>
+#include <cstdio>
+
+#include "core/port.hpp"
+
+namespace {
+
+unsigned depth;
+std::uint64_t began, total_ticks, regions;
+
+}  // namespace
+
+void accept_roi_begin() {
+  if (depth++ == 0) began = accept_ticks();
+}
+
+void accept_roi_end() {
+  const std::uint64_t now = accept_ticks();
+  if (depth == 0) Accept::port::end_in_failure("accept_roi_end() was called without accept_roi_begin()");
+  if (--depth > 0) return;
+  total_ticks += now - began;
+  ++regions;
+  Accept::port::region_ended();
+}
+
+void accept_report_counter(const char* name, std::uint64_t value) {
+  Accept::port::Wire()->line("count", value, name);
+}
+
+void accept_fail(const char* format, ...) {
+  static char reason[1024];
+  va_list arguments;
+  va_start(arguments, format);
+  std::vsnprintf(reason, sizeof reason, format, arguments);
+  va_end(arguments);
+  Accept::port::end_in_failure(reason);
+}
+
+namespace Accept::core {
+
+bool in_region() { return depth > 0; }
+
+void close_regions() {
+  while (in_region()) accept_roi_end();
+}
+
+void report_end(const char* ending, int status, const char* reason) {
+  const port::Wire wire;
+  if (regions) wire->line("time", total_ticks, regions);
+  if (*reason) wire->line("reason", reason);
+  wire->line("end", ending, static_cast<std::uint64_t>(status & 0xFF));
+}
+
+}  // namespace Accept::core

@@ -1,0 +1,107 @@
+// The UART. Waiting for it never counts as the program's time.
+#include <accept/zynq.h>
+
+#include <cstdlib>
+#include <new>
+
+#include "core/port.hpp"
+#include "zynq/zynq.hpp"
+
+namespace Accept::zynq {
+namespace {
+
+constexpr std::uint32_t kControl = 0x00, kMode = 0x04, kInterruptDisable = 0x0C, kBaudGenerator = 0x18;
+constexpr std::uint32_t kStatus = 0x2C, kFifo = 0x30, kBaudDivider = 0x34;
+constexpr std::uint32_t kTransmitEmpty = 1 << 3, kTransmitActive = 1 << 11;
+constexpr std::size_t kFifoSize = 64;
+
+std::uint32_t uart;
+std::size_t held;  // Bytes in the console buffer.
+unsigned wire_users;
+std::uint32_t cpsr_before_wire;
+alignas(wire::Writer) char writer_storage[sizeof(wire::Writer)];
+
+wire::Writer* writer() { return std::launder(reinterpret_cast<wire::Writer*>(writer_storage)); }
+char* console_buffer() { return at<char>(run().end); }
+
+void transmit(const char* bytes, std::size_t size) {
+  for (std::size_t i = 0; i < size; ++i) {
+    // Half the FIFO at a time: it has no way to say how much room is left.
+    while (i % (kFifoSize / 2) == 0 && !(reg(uart + kStatus) & kTransmitEmpty)) continue;
+    reg(uart + kFifo) = bytes[i];
+  }
+}
+
+// baud = reference / (generator * (divider + 1))
+void set_baud(std::uint32_t baud) {
+  const std::uint32_t wanted = (uart_reference_hz() + baud / 2) / baud;
+  std::uint32_t least_error = ~0U;
+  for (std::uint32_t divisor = 5; divisor <= 255 && least_error > 0; ++divisor) {
+    const std::uint32_t generator = (wanted + divisor / 2) / divisor;
+    const std::uint32_t error = std::abs(static_cast<int>(generator * divisor - wanted));
+    if (generator < 1 || generator > 0xFFFF || error >= least_error) continue;
+    least_error = error;
+    reg(uart + kBaudGenerator) = generator;
+    reg(uart + kBaudDivider) = divisor - 1;
+  }
+}
+
+}  // namespace
+
+void start_console() {
+  constexpr std::uint32_t kBothOff = 0x28, kResetAndBothOn = 0x117, kEightBitsNoParity = 0x20;
+  uart = 0xE0000000 + run().uart * 0x1000;
+  reg(uart + kControl) = kBothOff;
+  reg(uart + kInterruptDisable) = 0x1FFF;
+  reg(uart + kMode) = kEightBitsNoParity;
+  set_baud(run().baud);
+  reg(uart + kControl) = kResetAndBothOn;
+  new (writer_storage) wire::Writer(transmit, run().token);
+}
+
+void print(const char* bytes, std::size_t size) {
+  if (core::in_region() && size <= block::kConsoleBufferSize - held) {
+    std::memcpy(console_buffer() + held, bytes, size);
+    asm volatile("" ::: "memory");  // The deadline may come between the two.
+    held += size;
+  } else {
+    port::Wire()->text(bytes, size);
+  }
+}
+
+void wait_until_sent() {
+  while ((reg(uart + kStatus) & (kTransmitEmpty | kTransmitActive)) != kTransmitEmpty) continue;
+}
+
+}  // namespace Accept::zynq
+
+namespace Accept::port {
+
+Wire::Wire() {
+  using namespace zynq;
+  std::uint32_t cpsr = 0;
+  asm volatile("mrs %0, cpsr; cpsid i" : "=r"(cpsr)::"memory");
+  if (wire_users++ == 0) cpsr_before_wire = cpsr;
+  accept_clock_pause();
+  writer()->text(console_buffer(), held);
+  held = 0;
+}
+
+Wire::~Wire() {
+  constexpr std::uint32_t kInterruptsMasked = 0x80;
+  accept_clock_resume();
+  if (--zynq::wire_users == 0 && !(zynq::cpsr_before_wire & kInterruptsMasked)) {
+    asm volatile("cpsie i" ::: "memory");
+  }
+}
+
+wire::Writer* Wire::operator->() const { return zynq::writer(); }
+
+void region_ended() {
+  if (zynq::held > 0) const Wire flush;
+}
+
+}  // namespace Accept::port
+
+// A BSP's xil_printf() and print() write through this; straight to the UART they would break the checksum.
+extern "C" void outbyte(char c) { Accept::zynq::print(&c, 1); }

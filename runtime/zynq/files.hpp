@@ -1,0 +1,48 @@
+// A file system in RAM. It starts with the run's inputs, and what the program wrote goes back at exit.
+#pragma once
+
+#include <cstddef>
+
+namespace Accept::zynq::files {
+
+// A path without "." or inner "..". The working folder is "".
+class Path {
+ public:
+  explicit Path(const char* typed);
+  const char* c_str() const { return text_; }
+  bool too_long() const { return too_long_; }
+
+ private:
+  char text_[1024];
+  bool too_long_ = false;
+};
+
+struct Node {
+  char* path;  // Null once the node is removed.
+  char* data;
+  std::size_t size;
+  std::size_t capacity;  // 0 while the data is still the input's, in the block.
+  bool is_folder;
+  bool written;
+  unsigned open_count;
+  Node* next_in_bucket;
+};
+
+// These report failure as null or false, with errno set.
+Node* find(const char* path);
+Node* create(const char* path, bool is_folder);
+bool resize(Node& node, std::size_t size);
+bool remove(Node& node);
+bool move(Node& node, const char* path);
+
+// Frees a node that is neither linked nor open.
+void release(Node& node);
+
+// The folder's entries in no set order: pass null for the first. Returns null after the last.
+Node* next_entry(const Node& folder, const Node* previous);
+const char* name_of(const Node& node);
+
+void mount_inputs();
+void send_written();
+
+}  // namespace Accept::zynq::files

@@ -1,0 +1,46 @@
+# The Zynq port's sources and link options.
+#
+# Reads:
+#   ACCEPT_BSP             a Xilinx BSP's folder, with include/ and lib/libxil.a, to start programs in our place
+#   ACCEPT_LINKER_SCRIPT   that BSP's lscript.ld
+set(ACCEPT_BSP "" CACHE PATH "A Xilinx BSP to link against: the folder with include/ and lib/libxil.a")
+set(ACCEPT_LINKER_SCRIPT "" CACHE FILEPATH "The lscript.ld that goes with ACCEPT_BSP")
+
+target_sources(accept_port PRIVATE
+  zynq/clock.cpp zynq/console.cpp zynq/exceptions.cpp zynq/faults.cpp zynq/files.cpp zynq/heap.cpp
+  zynq/printf.cpp zynq/scanf.cpp zynq/start.cpp zynq/syscalls.cpp zynq/time.cpp zynq/vectors.S)
+target_include_directories(accept_port PUBLIC zynq/include)
+
+foreach(symbol main _vfprintf_r _svfprintf_r vfprintf _vfscanf_r __svfscanf_r __ssvfscanf_r vfscanf)
+  target_link_options(accept_runtime INTERFACE LINKER:--wrap=${symbol})
+endforeach()
+# The address is block::kIdAddress. A program that reaches it is refused by the runner, which gives both sizes.
+target_link_options(accept_runtime INTERFACE -nostartfiles
+  LINKER:--gc-sections,--build-id,--section-start=.note.gnu.build-id=0x07FFD000,--no-check-sections
+  LINKER:-z,noexecstack,-z,max-page-size=4096)
+
+if(NOT ACCEPT_BSP AND NOT ACCEPT_LINKER_SCRIPT)
+  target_sources(accept_port PRIVATE zynq/memory.cpp zynq/reset.S)
+  set_source_files_properties(zynq/memory.cpp PROPERTIES COMPILE_OPTIONS -mno-unaligned-access)
+  set(script "${CMAKE_CURRENT_LIST_DIR}/zynq.ld")
+  set(stack "$<TARGET_PROPERTY:ACCEPT_STACK>")
+  target_link_options(accept_runtime INTERFACE "LINKER:--defsym=accept_stack_mib=$<IF:$<BOOL:${stack}>,${stack},16>")
+else()
+  cmake_path(ABSOLUTE_PATH ACCEPT_BSP BASE_DIRECTORY "${CMAKE_SOURCE_DIR}" OUTPUT_VARIABLE bsp)
+  cmake_path(ABSOLUTE_PATH ACCEPT_LINKER_SCRIPT BASE_DIRECTORY "${CMAKE_SOURCE_DIR}" OUTPUT_VARIABLE script)
+  if(NOT EXISTS "${bsp}/lib/libxil.a")
+    message(FATAL_ERROR "${bsp}/lib/libxil.a does not exist. Set ACCEPT_BSP to the BSP's ps7_cortexa9_0 folder.")
+  elseif(NOT EXISTS "${script}" OR IS_DIRECTORY "${script}")
+    message(FATAL_ERROR "ACCEPT_BSP needs its linker script. Set ACCEPT_LINKER_SCRIPT to the path of lscript.ld.")
+  endif()
+  target_compile_definitions(accept_port PRIVATE ACCEPT_BSP)
+  target_include_directories(accept_runtime SYSTEM INTERFACE "${bsp}/include")
+  target_link_directories(accept_runtime INTERFACE "${bsp}/lib")
+  target_link_libraries(accept_runtime INTERFACE -Wl,--start-group,-lxil,-lgcc,-lc,-lm,--end-group)
+  # The names that Xilinx's scripts give to what zynq.ld defines.
+  target_link_options(accept_runtime INTERFACE
+    LINKER:--defsym=accept_stack_bottom=_stack_end,--defsym=accept_stack_top=_stack
+    LINKER:--defsym=accept_code_start=_vector_table,--defsym=accept_code_end=__rodata_start)
+endif()
+target_link_options(accept_runtime INTERFACE "-T${script}")
+set_property(TARGET accept_runtime PROPERTY INTERFACE_LINK_DEPENDS "${script}")

@@ -1,0 +1,93 @@
+// A run's beginning and end. It hooks into constructors and main(), so it works behind a BSP's start-up too.
+#include <accept/runtime.h>
+#include <accept/zynq.h>
+
+#include <cstdio>
+#include <cstdlib>
+
+#include "core/port.hpp"
+#include "zynq/files.hpp"
+#include "zynq/zynq.hpp"
+
+extern "C" int __real_main(int argc, char** argv, char** environment);
+extern "C" void accept_caches_off();
+extern "C" char** environ;
+
+namespace Accept::zynq {
+namespace {
+
+constexpr block::Header kNoBlock = [] {
+  block::Header header{};
+  header.end = block::kDataAddress + 0x1000;
+  header.uart = 1;
+  header.baud = 115200;
+  header.ps_clock_hz = 33'333'333;
+  header.ddr_size = 512 << 20;
+  return header;
+}();
+
+void start() {
+  start_console();
+  start_fault_handling();
+  start_clock();
+  port::Wire()->line("start", std::uint64_t{wire::kVersion},
+                     wire::Hex{*at<std::uint64_t>(block::kIdAddress + block::kIdOffset)},
+                     accept_ticks_per_second());
+  start_heap();
+  files::mount_inputs();
+  report_uncaught_exceptions();
+}
+
+__attribute__((used, section(".preinit_array"))) void (*const kBeforeConstructors)() = start;
+
+}  // namespace
+
+const block::Header& run() {
+  const auto* const header = at<const block::Header>(block::kHeaderAddress);
+  return header->magic == block::kMagic ? *header : kNoBlock;
+}
+
+void finish(const char* ending, int status, const char* reason) {
+  const port::Wire wire;
+  core::report_end(ending, status, reason);
+  // A dirty cache line would later overwrite the next program that the debugger loads. This is over long
+  // before the UART has sent the last line.
+  accept_caches_off();
+  for (;;) {
+    wait_until_sent();
+    // About a tenth of a second without caches. WFI could block the debugger's halt.
+    const unsigned turns = accept_is_emulated() ? 20'000'000 : 200'000;
+    for (unsigned turn = 0; turn < turns; ++turn) asm volatile("");
+    wire->repeat_line();
+  }
+}
+
+}  // namespace Accept::zynq
+
+void Accept::port::end_in_failure(const char* reason) {
+  std::fflush(stdout);
+  zynq::finish("failure", EXIT_FAILURE, reason);
+}
+
+void* accept_mailbox() { return Accept::zynq::at<void>(Accept::block::kMailboxAddress); }
+
+extern "C" int __wrap_main() {
+  using namespace Accept::zynq;
+  static char name[] = "program";
+  static char* no_arguments[] = {name, nullptr};
+  if (run().argc == 0) std::exit(__real_main(1, no_arguments, environ));
+  std::exit(__real_main(static_cast<int>(run().argc), at<char*>(run().argv), environ));
+}
+
+extern "C" void _exit(int status) {
+  Accept::core::close_regions();
+  Accept::zynq::files::send_written();
+  Accept::zynq::finish("exit", status, "");
+}
+
+// What crti.o and crtbegin.o would define.
+extern "C" {
+__attribute__((weak)) void* __dso_handle;
+__attribute__((weak)) void _init() {}
+__attribute__((weak)) void _fini() {}
+}

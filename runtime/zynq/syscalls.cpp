@@ -1,0 +1,212 @@
+// newlib's system calls for files and folders, over the console and the file system in RAM.
+#include <dirent.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+
+#include "zynq/files.hpp"
+#include "zynq/zynq.hpp"
+
+namespace files = Accept::zynq::files;
+using files::Node;
+
+// Holds the names that the folder had when it was opened, so that the program may remove entries meanwhile.
+struct accept_folder {
+  dirent* entries;
+  std::size_t count;
+  std::size_t position;
+};
+
+namespace {
+
+struct OpenFile {
+  Node* node;
+  std::size_t position;
+  int flags;
+};
+
+constexpr int kFirstFile = 3, kMostFiles = 256;
+OpenFile open_files[kMostFiles];
+Node standard_input;
+
+int failure(int code) {
+  errno = code;
+  return -1;
+}
+
+bool is_console(int fd) { return fd == STDOUT_FILENO || fd == STDERR_FILENO; }
+
+OpenFile* file_of(int fd) {
+  if (fd == STDIN_FILENO && standard_input.open_count == 0) {
+    const Accept::block::File& given = Accept::zynq::run().standard_input;
+    standard_input.data = Accept::zynq::at<char>(given.data);
+    standard_input.size = given.size;
+    standard_input.open_count = 2;  // One more than is ever closed, since it must not be freed.
+    open_files[fd] = {&standard_input, 0, O_RDONLY};
+  }
+  return fd >= 0 && fd < kMostFiles && open_files[fd].node ? &open_files[fd] : nullptr;
+}
+
+int describe(const Node& node, struct stat* status) {
+  *status = {};
+  status->st_mode = node.is_folder ? S_IFDIR | 0755 : S_IFREG | 0644;
+  status->st_size = static_cast<off_t>(node.size);
+  status->st_nlink = 1;
+  status->st_blksize = 4096;
+  return 0;
+}
+
+}  // namespace
+
+extern "C" {
+
+int _open(const char* path, int flags, int) {
+  int fd = kFirstFile;
+  while (fd < kMostFiles && open_files[fd].node) ++fd;
+  if (fd == kMostFiles) return failure(EMFILE);
+  Node* node = files::find(path);
+  if ((flags & O_CREAT) && (!node || (flags & O_EXCL))) node = files::create(path, false);
+  if (!node) return -1;
+  if ((flags & O_ACCMODE) != O_RDONLY) {
+    if (node->is_folder) return failure(EISDIR);
+    if (flags & O_TRUNC) files::resize(*node, 0);
+  }
+  ++node->open_count;
+  open_files[fd] = {node, 0, flags};
+  return fd;
+}
+
+int _close(int fd) {
+  OpenFile* const file = file_of(fd);
+  if (!file) return is_console(fd) ? 0 : failure(EBADF);
+  --file->node->open_count;
+  files::release(*file->node);
+  file->node = nullptr;
+  return 0;
+}
+
+int _read(int fd, void* buffer, std::size_t size) {
+  OpenFile* const file = file_of(fd);
+  if (!file || (file->flags & O_ACCMODE) == O_WRONLY) return failure(EBADF);
+  if (file->node->is_folder) return failure(EISDIR);
+  if (file->position >= file->node->size) return 0;
+  if (size > file->node->size - file->position) size = file->node->size - file->position;
+  std::memcpy(buffer, file->node->data + file->position, size);
+  file->position += size;
+  return static_cast<int>(size);
+}
+
+int _write(int fd, const void* buffer, std::size_t size) {
+  if (is_console(fd)) {
+    Accept::zynq::print(static_cast<const char*>(buffer), size);
+    return static_cast<int>(size);
+  }
+  OpenFile* const file = file_of(fd);
+  if (!file || (file->flags & O_ACCMODE) == O_RDONLY) return failure(EBADF);
+  if (size == 0) return 0;
+  Node& node = *file->node;
+  if (file->flags & O_APPEND) file->position = node.size;
+  const std::size_t end = file->position + size;
+  if (!files::resize(node, end > node.size ? end : node.size)) return -1;
+  std::memcpy(node.data + file->position, buffer, size);
+  file->position = end;
+  return static_cast<int>(size);
+}
+
+off_t _lseek(int fd, off_t offset, int origin) {
+  OpenFile* const file = file_of(fd);
+  if (!file) return failure(is_console(fd) ? ESPIPE : EBADF);
+  const std::size_t base = origin == SEEK_SET ? 0 : origin == SEEK_CUR ? file->position : file->node->size;
+  const auto position = static_cast<off_t>(base + offset);
+  if (position < 0) return failure(EINVAL);
+  file->position = position;
+  return position;
+}
+
+int _fstat(int fd, struct stat* status) {
+  if (const OpenFile* const file = file_of(fd)) return describe(*file->node, status);
+  if (!is_console(fd)) return failure(EBADF);
+  *status = {};
+  status->st_mode = S_IFCHR;
+  return 0;
+}
+
+// As on the host, where the console is a file: programs then leave out colours and prompts on both.
+int _isatty(int) {
+  errno = ENOTTY;
+  return 0;
+}
+
+int _stat(const char* path, struct stat* status) {
+  const Node* const node = files::find(path);
+  return node ? describe(*node, status) : -1;
+}
+
+int _unlink(const char* path) {
+  Node* const node = files::find(path);
+  return node && files::remove(*node) ? 0 : -1;
+}
+
+// newlib's own is a link and an unlink, which cannot replace a file.
+int _rename_r(_reent*, const char* from, const char* to) {
+  Node* const node = files::find(from);
+  return node && files::move(*node, to) ? 0 : -1;
+}
+
+// newlib lacks the rest. They are weak because a program may use these names for its own functions.
+
+__attribute__((weak)) int mkdir(const char* path, mode_t) { return files::create(path, true) ? 0 : -1; }
+
+__attribute__((weak)) int rmdir(const char* path) {
+  const Node* const node = files::find(path);
+  return node && !node->is_folder ? failure(ENOTDIR) : _unlink(path);
+}
+
+__attribute__((weak)) int access(const char* path, int) { return files::find(path) ? 0 : -1; }
+
+__attribute__((weak)) int fsync(int) { return 0; }
+
+__attribute__((weak)) int ftruncate(int fd, off_t size) {
+  OpenFile* const file = file_of(fd);
+  if (!file || size < 0 || (file->flags & O_ACCMODE) == O_RDONLY) return failure(file ? EINVAL : EBADF);
+  return files::resize(*file->node, size) ? 0 : -1;
+}
+
+__attribute__((weak)) DIR* opendir(const char* path) {
+  const Node* const node = files::find(path);
+  if (node && !node->is_folder) errno = ENOTDIR;
+  if (!node || !node->is_folder) return nullptr;
+  std::size_t count = 2;
+  for (const Node* entry = nullptr; (entry = files::next_entry(*node, entry));) ++count;
+  auto* const folder = static_cast<DIR*>(std::calloc(1, sizeof(DIR) + count * sizeof(dirent)));
+  if (!folder) return nullptr;
+  folder->entries = reinterpret_cast<dirent*>(folder + 1);
+  const auto add = [&](const char* name, bool is_folder) {
+    dirent& entry = folder->entries[folder->count++];
+    entry.d_type = is_folder ? DT_DIR : DT_REG;
+    std::strncpy(entry.d_name, name, sizeof entry.d_name - 1);
+  };
+  add(".", true);
+  add("..", true);
+  for (const Node* entry = nullptr; (entry = files::next_entry(*node, entry));) {
+    add(files::name_of(*entry), entry->is_folder);
+  }
+  return folder;
+}
+
+__attribute__((weak)) dirent* readdir(DIR* folder) {
+  return folder->position < folder->count ? &folder->entries[folder->position++] : nullptr;
+}
+
+__attribute__((weak)) void rewinddir(DIR* folder) { folder->position = 0; }
+
+__attribute__((weak)) int closedir(DIR* folder) {
+  std::free(folder);
+  return 0;
+}
+}

@@ -1,0 +1,72 @@
+// The C library's clocks and sleeps. All follow the program's clock, which is not wall time.
+#include <accept/runtime.h>
+#include <sys/time.h>
+#include <sys/times.h>
+#include <unistd.h>
+
+#include <ctime>
+
+#include "zynq/zynq.hpp"
+
+using Accept::zynq::microseconds;
+using Accept::zynq::run;
+
+namespace {
+
+constexpr std::uint64_t kMillion = 1'000'000;
+static_assert(CLOCKS_PER_SEC == kMillion, "the toolchain file must be one of Accept's");
+
+int wait(std::uint64_t duration) {
+  for (const std::uint64_t end = microseconds() + duration; microseconds() <= end;) {
+    // Reading the timer is slow on the emulator.
+    for (int turn = 0; turn < 200; ++turn) asm volatile("");
+  }
+  return 0;
+}
+
+}  // namespace
+
+extern "C" {
+
+int _gettimeofday(timeval* time, void*) {
+  const std::uint64_t now = run().epoch_microseconds + microseconds();
+  if (time) *time = {static_cast<time_t>(now / kMillion), static_cast<suseconds_t>(now % kMillion)};
+  return 0;
+}
+
+clock_t _times(tms* times) {
+  *times = {static_cast<clock_t>(microseconds()), 0, 0, 0};
+  return times->tms_utime;
+}
+
+__attribute__((weak)) int clock_gettime(clockid_t clock, timespec* time) {
+  const std::uint64_t rate = accept_ticks_per_second(), ticks = accept_ticks();
+  const std::uint64_t start = clock == CLOCK_REALTIME ? run().epoch_microseconds * 1000 : 0;
+  const std::uint64_t now = start + ticks / rate * 1000 * kMillion + ticks % rate * 1000 * kMillion / rate;
+  *time = {static_cast<time_t>(now / (1000 * kMillion)), static_cast<long>(now % (1000 * kMillion))};
+  return 0;
+}
+
+__attribute__((weak)) int clock_getres(clockid_t, timespec* resolution) {
+  if (resolution) *resolution = {0, static_cast<long>(1000 * kMillion / accept_ticks_per_second() + 1)};
+  return 0;
+}
+
+__attribute__((weak)) int nanosleep(const timespec* duration, timespec*) {
+  return wait(duration->tv_sec * kMillion + (duration->tv_nsec + 999) / 1000);
+}
+
+__attribute__((weak)) int usleep(useconds_t duration) { return wait(duration); }
+
+__attribute__((weak)) unsigned sleep(unsigned seconds) { return wait(seconds * kMillion); }
+
+// For std::random_device. The chip has no source of entropy, so this stretches the run's random token.
+__attribute__((weak)) int getentropy(void* buffer, std::size_t size) {
+  static std::uint64_t state;
+  for (std::size_t i = 0; i < size; ++i) {
+    state = state * 6364136223846793005U + (run().token | 1);
+    static_cast<unsigned char*>(buffer)[i] = state >> 56;
+  }
+  return 0;
+}
+}

@@ -1,0 +1,98 @@
+// Exception entry, and the cache flush that must not touch memory while it runs.
+  .syntax unified
+  .arm
+
+  .section .text.accept_vectors, "ax"
+  .balign 32
+  .global accept_vectors
+accept_vectors:
+  b fatal0
+  b fatal1
+  b fatal2
+  b fatal3
+  b fatal4
+  b fatal5
+#ifdef ACCEPT_BSP
+  b interrupt
+#else
+  b fatal6
+#endif
+  b fatal7
+
+#ifdef ACCEPT_BSP
+  // Interrupts other than the deadline belong to the BSP.
+interrupt:
+  push {r0}
+  ldr r0, =0xF8F00118             // The GIC's highest pending interrupt.
+  ldr r0, [r0]
+  cmp r0, #27
+  pop {r0}
+  beq fatal6
+  b _vector_table + 0x18
+#endif
+
+  // An exception ends the run. The handler gets r0-r15 and the CPSR, and the vector's number.
+  .irp vector, 0, 1, 2, 3, 4, 5, 6, 7
+fatal\vector:
+  ldr sp, =fault_stack_top - 72
+  stm sp, {r0-r14}^
+  mov r1, #\vector
+  b fatal
+  .endr
+fatal:
+  mrs r0, spsr
+  str lr, [sp, #60]
+  str r0, [sp, #64]
+  mov r0, sp
+  b accept_handle_exception
+
+// Turns off the MMU and both cache levels, writing back what they hold. Uses r0-r3 and no stack.
+  .global accept_caches_off
+  .type accept_caches_off, %function
+accept_caches_off:
+  mrc p15, 0, r3, c1, c0, 0
+  bic r0, r3, #0x0005             // MMU and data cache.
+  bic r0, r0, #0x1800             // Instruction cache and branch prediction.
+  dsb
+  mcr p15, 0, r0, c1, c0, 0
+  isb
+
+  // L1 has 4 ways of 256 sets. After a reset it holds noise, which must not be written back.
+  mov r0, #0
+1:
+  ror r1, r0, #2                  // The counter's low two bits are the way, and the rest the set.
+  and r2, r1, #0xC0000000
+  orr r2, r2, r1, lsl #5
+  tst r3, #0x0004
+  mcreq p15, 0, r2, c7, c6, 2
+  mcrne p15, 0, r2, c7, c14, 2
+  add r0, r0, #1
+  cmp r0, #1024
+  bne 1b
+  dsb
+
+  ldr r0, =0xF8F02000             // L2.
+  ldr r1, [r0, #0x100]
+  tst r1, #1
+  beq 3f
+  mov r1, #0xFF
+  str r1, [r0, #0x7FC]            // Clean and invalidate every way.
+2:
+  ldr r1, [r0, #0x7FC]
+  cmp r1, #0
+  bne 2b
+  str r1, [r0, #0x730]            // Sync.
+  str r1, [r0, #0x100]
+3:
+  mov r0, #0
+  mcr p15, 0, r0, c8, c7, 0       // TLB.
+  mcr p15, 0, r0, c7, c5, 0       // Instruction cache.
+  mcr p15, 0, r0, c7, c5, 6       // Branch predictor.
+  dsb
+  isb
+  bx lr
+
+  .section .bss.accept_fault_stack, "aw", %nobits
+  .balign 8
+  .space 0x8000
+fault_stack_top:

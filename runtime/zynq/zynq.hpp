@@ -1,0 +1,53 @@
+// What the parts of the Zynq port offer one another.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "core/block.hpp"
+
+// From the linker script.
+extern "C" char accept_stack_bottom[], accept_stack_top[], accept_code_start[], accept_code_end[], _end[];
+
+namespace Accept::zynq {
+
+inline volatile std::uint32_t& reg(std::uint32_t address) {
+  return *reinterpret_cast<volatile std::uint32_t*>(address);
+}
+
+inline void set_bits(std::uint32_t address, std::uint32_t bits) { reg(address) = reg(address) | bits; }
+
+inline std::uint32_t address_of(const void* pointer) { return reinterpret_cast<std::uintptr_t>(pointer); }
+
+template <class T>
+T* at(std::uint32_t address) {
+  return reinterpret_cast<T*>(address);
+}
+
+constexpr std::uint32_t kSlcr = 0xF8000000;
+
+// start.cpp. Without a block, as under a plain debugger, this describes a ZedBoard and an empty run.
+const block::Header& run();
+[[noreturn]] void finish(const char* ending, int status, const char* reason);
+
+// clock.cpp
+void start_clock();
+std::uint32_t uart_reference_hz();
+std::uint64_t microseconds();
+
+// console.cpp
+void start_console();
+void print(const char* bytes, std::size_t size);
+void wait_until_sent();
+
+// heap.cpp
+void start_heap();
+
+// faults.cpp
+void start_fault_handling();
+[[noreturn]] void crash(const char* cause);
+
+// exceptions.cpp
+void report_uncaught_exceptions();
+
+}  // namespace Accept::zynq

@@ -1,0 +1,55 @@
+/* The stack comes first, so that it overflows into unmapped addresses however large the frame is.
+   Code and data begin on 1 MiB boundaries, the unit in which memory.cpp sets permissions. */
+ENTRY(accept_reset)
+
+accept_stack_bottom = 0x00100000;
+accept_stack_top = accept_stack_bottom + accept_stack_mib * 1M;
+
+SECTIONS
+{
+  .text accept_stack_top : {
+    accept_code_start = .;
+    KEEP(*(.text.accept_reset))
+    *(.text .text.*)
+    accept_code_end = .;
+  }
+  .rodata : { *(.rodata .rodata.*) }
+  .ARM.extab : { *(.ARM.extab*) }
+  .ARM.exidx : {
+    __exidx_start = .;
+    *(.ARM.exidx*)
+    __exidx_end = .;
+  }
+
+  .data ALIGN(1M) : {
+    accept_data_start = .;
+    *(.data .data.*)
+  }
+  .preinit_array : {
+    __preinit_array_start = .;
+    KEEP(*(.preinit_array))
+    __preinit_array_end = .;
+  }
+  .init_array : {
+    __init_array_start = .;
+    KEEP(*(SORT_BY_INIT_PRIORITY(.init_array.*) .init_array))
+    __init_array_end = .;
+  }
+  .fini_array : {
+    __fini_array_start = .;
+    KEEP(*(SORT_BY_INIT_PRIORITY(.fini_array.*) .fini_array))
+    __fini_array_end = .;
+  }
+
+  /* There is one thread, so it uses the initial image of its variables in place. */
+  .tdata : ALIGN(64) { *(.tdata .tdata.*) }
+  .tbss : { *(.tbss .tbss.* .tcommon) }
+  accept_thread_pointer = ADDR(.tdata) - MAX(8, MAX(ALIGNOF(.tdata), ALIGNOF(.tbss)));
+  accept_bss_start = ADDR(.tdata) + SIZEOF(.tdata);
+
+  .bss ALIGN(ADDR(.tbss) + SIZEOF(.tbss), 64) : { *(.bss .bss.* COMMON) }
+  _end = .;
+  PROVIDE(end = .);
+
+  .note.gnu.build-id : { *(.note.gnu.build-id) }
+}

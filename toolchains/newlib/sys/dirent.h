@@ -1,0 +1,13 @@
+// newlib leaves these types to the system.
+#pragma once
+
+#define DT_UNKNOWN 0
+#define DT_DIR 4
+#define DT_REG 8
+
+struct dirent {
+  unsigned char d_type;
+  char d_name[256];
+};
+
+typedef struct accept_folder DIR;

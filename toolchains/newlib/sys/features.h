@@ -1,0 +1,31 @@
+// This folder makes newlib's headers say what a desktop's do, so that programs build unchanged.
+// Every newlib header includes this one first.
+#pragma once
+
+#include_next <sys/features.h>
+
+// The runtime has clock_gettime() and nanosleep().
+#define _POSIX_TIMERS 200809L
+#define _POSIX_MONOTONIC_CLOCK 200809L
+#define _POSIX_CPUTIME 200809L
+#define _POSIX_THREAD_CPUTIME 200809L
+
+// arm-none-eabi-gcc makes int32_t a long, which breaks overloads and std::max(x, 0). Calls pass both alike.
+#ifndef __clang__
+#undef __INT32_TYPE__
+#undef __UINT32_TYPE__
+#undef __INT_LEAST32_TYPE__
+#undef __UINT_LEAST32_TYPE__
+#undef __INT32_MAX__
+#undef __UINT32_MAX__
+#undef __INT32_C
+#undef __UINT32_C
+#define __INT32_TYPE__ int
+#define __UINT32_TYPE__ unsigned int
+#define __INT_LEAST32_TYPE__ int
+#define __UINT_LEAST32_TYPE__ unsigned int
+#define __INT32_MAX__ 0x7fffffff
+#define __UINT32_MAX__ 0xffffffffU
+#define __INT32_C(c) c
+#define __UINT32_C(c) c##U
+#endif
