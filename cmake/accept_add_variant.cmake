@@ -11,6 +11,9 @@
 #   SKIP_CODE <n>           replaces the benchmark's
 #   LABELS <label>...       for CTest, beside the benchmark's
 function(accept_add_variant benchmark variant)
+  if(variant MATCHES "^(NPU|DEFINITIONS|OPTIONS|LIBRARIES)$")
+    message(FATAL_ERROR "accept_add_variant(${benchmark}): give the variant a name before ${variant}.")
+  endif()
   _accept_parse_arguments(2 ${ARGC} "NPU;MAX_ERROR;SKIP_CODE" "DEFINITIONS;OPTIONS;LIBRARIES;LABELS")
   set(is_benchmark FALSE)
   if(TARGET ${benchmark})
@@ -18,8 +21,6 @@ function(accept_add_variant benchmark variant)
   endif()
   if(NOT is_benchmark)
     message(FATAL_ERROR "${call}: there is no such benchmark. Call accept_add_benchmark(${benchmark} ...) first.")
-  elseif(variant IN_LIST keywords)
-    message(FATAL_ERROR "${call}: give the variant a name before ${variant}.")
   endif()
   _accept_check_number(MAX_ERROR number "a fraction, such as 0.05 for 5%")
   _accept_check_number(SKIP_CODE integer "a whole number")

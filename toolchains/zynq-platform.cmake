@@ -31,6 +31,8 @@ foreach(language C CXX ASM)
       "${ACCEPT_CPU_FLAGS} -g -fsigned-char -ffunction-sections -fdata-sections -Wno-psabi")
   set(CMAKE_${language}_STANDARD_INCLUDE_DIRECTORIES "${CMAKE_CURRENT_LIST_DIR}/newlib")
 endforeach()
+# There are no signals to catch: a fault ends the run, with a backtrace.
+string(APPEND CMAKE_CXX_FLAGS_INIT " -DCATCH_CONFIG_NO_POSIX_SIGNALS")
 # Stubs for the system calls that the runtime lacks. They also let CMake's checks link a program.
 set(CMAKE_EXE_LINKER_FLAGS_INIT "--specs=nosys.specs")
 

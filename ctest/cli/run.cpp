@@ -31,7 +31,7 @@ Description describe_program(const ProgramOptions& options, std::vector<std::str
     arguments.erase(arguments.begin());
   }
   d.program = fs::absolute(program);
-  d.name = d.benchmark = d.program.stem();
+  d.name = d.benchmark = d.program.filename();
   const std::string elf = read_file(d.program);
   if (!elf.starts_with("\177ELF")) fail("{} is not an ELF file", program);
   d.platform = is_arm_elf(elf) ? "zynq" : "host";
@@ -50,6 +50,16 @@ Description describe_program(const ProgramOptions& options, std::vector<std::str
   if (d.until.empty() && d.silence == 0) d.silence = 2;
   const Pattern valid(d.until);
   return d;
+}
+
+// An IDE names only the program, so one that is a test starts as CTest would start it.
+Description describe_for_debugging(const ProgramOptions& options, const std::vector<std::string>& arguments) {
+  const Description typed = describe_program(options, arguments);
+  const bool only_named =
+      typed.args.empty() && typed.inputs.empty() && typed.data.empty() && typed.standard_input.empty();
+  std::optional<Description> test = only_named ? description_of_program(typed.program) : std::nullopt;
+  if (test) test->board = typed.board;
+  return test.value_or(typed);
 }
 
 int status_of(const Result& result) {
@@ -135,7 +145,8 @@ void add_run_commands(CLI::App& app, const std::vector<std::string>& passed_on) 
       add_program_command(app, "debug", "Serve GDB on the emulator, stopped at main", *options);
   debug->add_option("-p,--port", options->port, "The TCP port on 127.0.0.1 (default 1234; 0 for any)")
       ->check(CLI::Range(0, 65535));
-  debug->callback([options, &passed_on] { serve_gdb(describe_program(*options, passed_on), options->port); });
+  debug->callback(
+      [options, &passed_on] { serve_gdb(describe_for_debugging(*options, passed_on), options->port); });
 }
 
 }  // namespace Accept

@@ -57,4 +57,12 @@ std::vector<Description> load_descriptions(const fs::path& build_folder) {
   return descriptions;
 }
 
+std::optional<Description> description_of_program(const fs::path& program) {
+  for (fs::path folder = program.parent_path(); folder.has_filename(); folder = folder.parent_path()) {
+    const fs::path file = folder / "accept-runs" / (program.filename() += ".json");
+    if (fs::exists(file)) return load_description(file);
+  }
+  return {};
+}
+
 }  // namespace Accept

@@ -71,4 +71,7 @@ Description load_description(const fs::path& file);
 // Those of every test in a configured build folder, each benchmark before its variants.
 std::vector<Description> load_descriptions(const fs::path& build_folder);
 
+// That of the test which runs this program, if it lies in a build folder and has one.
+std::optional<Description> description_of_program(const fs::path& program);
+
 }  // namespace Accept

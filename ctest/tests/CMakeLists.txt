@@ -57,3 +57,4 @@ add_test(NAME test.fuzz COMMAND "${CMAKE_CTEST_COMMAND}"
          --build-options -DCMAKE_CXX_COMPILER=clang++ --test-command "${CMAKE_CTEST_COMMAND}" --output-on-failure)
 
 add_subdirectory(runner)
+add_subdirectory(package)

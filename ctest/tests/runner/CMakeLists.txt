@@ -1,1 +1,3 @@
 accept_add_tests(results SOURCES decoder.cpp metrics.cpp)
+accept_add_tests(runner SOURCES command_line.cpp emulator.cpp fixtures.cpp programs.cpp variants.cpp
+                 USES accept_runs TAGS command-line emulator fixtures programs variants FIXTURES accept.programs)

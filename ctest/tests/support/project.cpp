@@ -92,7 +92,7 @@ Ran Project::configure(const std::vector<std::string>& options) const {
   if (platform_ != "host")
     command.push_back(
         fmt::format("--toolchain={}/share/accept/toolchains/{}.cmake", prefix().native(), platform_));
-  return run({command + options});
+  return run({command + options, source});
 }
 
 Ran Project::build(const std::string& target) const {

@@ -8,7 +8,8 @@ static volatile int zero;
 static int recurse(int depth) {
   volatile char frame[1000];
   frame[0] = (char)depth;
-  return zero ? 0 : recurse(depth + 1) + frame[0];
+  if (zero) return 0;
+  return recurse(depth + 1) + frame[0];
 }
 
 static int huge_frame(void) {

@@ -23,7 +23,7 @@ static void print(void) {
   char text[8];
   int count = 0;
   printf("%zu %lld %.18f\n", sizeof(int32_t), -1234567890123LL, 0.1);
-  printf("%" PRId64 " %" PRIu32 " %" PRIx8 " %jd %td\n", INT64_MIN, UINT32_MAX, 200, INTMAX_MAX,
+  printf("%" PRId64 " %" PRIu32 " %" PRIx8 " %jd %td\n", INT64_MIN, UINT32_MAX, (uint8_t)200, INTMAX_MAX,
          (ptrdiff_t)-7);
   printf("%hhd %hhx %hd|%-6zd|%06zx|%+zd|%*zu|%.*s|%c%%%n\n", (signed char)-3, (char)-1, (short)-9, (size_t)5,
          (size_t)255, (size_t)7, -4, (size_t)1, 2, "text", 'c', &count);

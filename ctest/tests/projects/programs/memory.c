@@ -50,6 +50,10 @@ int main(int argc, char** argv) {
   }
   if (CASE("memory-stack")) CHECK(descend(15) == 15);
   if (CASE("memory-big-stack")) CHECK(descend(60) == 60);
+  if (CASE("memory-leftovers")) {  // The emulator's DDR is clear of what the last program left there.
+    volatile char* const unset = malloc(64 * kMiB);
+    for (int at = 4096; at < 64 * kMiB; at += kMiB) CHECK(unset[at]++ == 0);
+  }
   if (CASE("memory-heap")) heap();
 #ifdef __arm__
   if (CASE("memory-mmu")) mmu();
