@@ -12,7 +12,8 @@ foreach(language C CXX ASM)
   set(CMAKE_${language}_COMPILER "${ACCEPT_CLANG}")
   set(CMAKE_${language}_COMPILER_TARGET arm-none-eabi)
   # GCC's libraries have short enums. Backtraces look functions up through the address ranges.
-  string(APPEND CMAKE_${language}_FLAGS_INIT " -fshort-enums -gdwarf-aranges")
+  # No library supplies a function to read the thread pointer.
+  string(APPEND CMAKE_${language}_FLAGS_INIT " -fshort-enums -gdwarf-aranges -mtp=cp15")
 endforeach()
 
 # Clang gets the headers of GCC's newlib and libstdc++, but keeps its own intrinsics.

@@ -15,9 +15,9 @@ namespace {
 constexpr double kEmulatorPatience = 30;
 
 std::string in_hex(std::string_view bytes) {
-  std::string hex;
-  for (const unsigned char byte : bytes)
-    hex += {"0123456789abcdef"[byte >> 4], "0123456789abcdef"[byte & 15]};
+  std::string hex(2 * bytes.size(), '0');
+  for (std::size_t i = 0; i < hex.size(); ++i)
+    hex[i] = "0123456789abcdef"[bytes[i / 2] >> (i % 2 ? 0 : 4) & 15];
   return hex;
 }
 
@@ -57,11 +57,23 @@ Emulator::Emulator(const Model& model)
 }
 
 void Emulator::load(const Image& image) {
+  rest();
+  // QEMU's translation of the last program holds for this one if it has the same code, and that is unharmed.
+  const std::string last_code = std::exchange(code_, "");
+  const bool translation_holds =
+      !last_code.empty() && read_data(code_address_, last_code.size()) == last_code;
   reset();
   for (const Program::Segment& segment : image.program.segments) {
-    // Without our runtime, nothing stops a program from running its data.
-    (segment.is_code || !image.program.id) ? write_code(segment.address, segment.bytes)
-                                           : write_data(segment.address, segment.bytes);
+    if (!image.program.id) {  // Without our runtime, nothing stops a program from running its data.
+      write_code(segment.address, segment.bytes);
+    } else if (!segment.is_code) {
+      write_data(segment.address, segment.bytes);
+    } else {
+      const bool known = translation_holds && segment.address == code_address_ && segment.bytes == last_code;
+      known ? write_data(segment.address, segment.bytes) : write_code(segment.address, segment.bytes);
+      code_address_ = segment.address;
+      code_ = segment.bytes;
+    }
   }
   write_data(image.block_address, image.block);
   if (!image.program.id) {  // Such a program counts on ps7_init having turned the UART on.
@@ -113,11 +125,22 @@ void Emulator::reset() {
 
 // Through QEMU, which would otherwise go on running its translation of the code that was there before.
 void Emulator::write_code(std::uint32_t address, std::string_view bytes) {
-  constexpr std::size_t kPacketBytes = 2000;
-  for (std::size_t sent = 0; sent < bytes.size(); sent += kPacketBytes) {
-    const std::string_view part = bytes.substr(sent, kPacketBytes);
-    order(fmt::format("M{:x},{:x}:{}", address + sent, part.size(), in_hex(part)));
+  constexpr std::size_t kPacketBytes = 2000, kPacketsInFlight = 32;
+  code_.clear();
+  for (std::size_t sent = 0; sent < bytes.size();) {
+    std::size_t packets = 0;
+    for (; packets < kPacketsInFlight && sent < bytes.size(); ++packets, sent += kPacketBytes) {
+      const std::string_view part = bytes.substr(sent, kPacketBytes);
+      send(fmt::format("M{:x},{:x}:{}", address + sent, part.size(), in_hex(part)));
+    }
+    while (packets-- > 0) await_ok("a write to memory");
   }
+}
+
+std::string Emulator::read_data(std::uint32_t address, std::size_t size) const {
+  std::string bytes(size, '\0');
+  bytes.resize(checked(pread(ddr_.get(), bytes.data(), size, address), "read the emulator's DDR"));
+  return bytes;
 }
 
 void Emulator::write_data(std::uint32_t address, std::string_view bytes) {
@@ -167,11 +190,15 @@ std::string Emulator::receive() {
 
 void Emulator::order(std::string_view packet) {
   send(packet);
+  await_ok(packet);
+}
+
+void Emulator::await_ok(std::string_view request) {
   std::string reply;
   do {  // Notices of stops and the monitor's output may come first.
     reply = receive();
   } while (reply != "OK" && (reply.starts_with('T') || reply.starts_with('O')));
-  if (reply != "OK") fail("the emulator answered \"{}\" to {}", reply, packet.substr(0, 32));
+  if (reply != "OK") fail("the emulator answered \"{}\" to {}", reply, request);
 }
 
 void Emulator::report_death() {

@@ -40,6 +40,8 @@ class Emulator : public Loader, public Console {
   void send(std::string_view packet);
   std::string receive();
   void order(std::string_view packet);
+  void await_ok(std::string_view request);
+  std::string read_data(std::uint32_t address, std::size_t size) const;
   void write_register(std::uint32_t address, std::uint32_t value);
   [[noreturn]] void report_death();
 
@@ -47,6 +49,8 @@ class Emulator : public Loader, public Console {
   Fd ddr_, uart_, gdb_, messages_;
   std::optional<Process> qemu_, companion_;
   std::string received_;
+  std::string code_;  // The last that was loaded.
+  std::uint32_t code_address_ = 0;
   std::uint32_t entry_ = 0;
   bool running_ = false;
 };

@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+#include <malloc.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -26,6 +27,9 @@ std::string describe_ending(const Result& result) {
 
 int main(int argc, char** argv) try {
   std::signal(SIGPIPE, SIG_IGN);
+  // Each run copies its ELF a few times, and fresh pages cost more than the copying.
+  mallopt(M_MMAP_THRESHOLD, 16 << 20);
+  mallopt(M_TRIM_THRESHOLD, 64 << 20);
   // CLI11 would take brackets and empty words in the program's arguments for syntax of its own.
   char** const dashes = std::find(argv, argv + argc, std::string_view("--"));
   const std::vector<std::string> passed_on(std::min(dashes + 1, argv + argc), argv + argc);
