@@ -1,0 +1,2 @@
+#define ACCEPT_SIMD_AVX2
+#include "block_sum.cpp"

@@ -1,0 +1,2 @@
+#define ACCEPT_SIMD_AVX512
+#include "block_sum.cpp"

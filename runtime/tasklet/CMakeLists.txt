@@ -1,0 +1,13 @@
+# Accept::tasklet offers accept/tasklet.hpp.
+add_library(accept_tasklet STATIC tasklet.cpp)
+add_library(Accept::tasklet ALIAS accept_tasklet)
+target_include_directories(accept_tasklet PUBLIC include PRIVATE .)
+target_compile_features(accept_tasklet PUBLIC cxx_std_20)
+target_link_libraries(accept_tasklet PRIVATE Accept::runtime)
+
+if(ACCEPT_ZYNQ)
+  target_sources(accept_tasklet PRIVATE zynq/scheduler.cpp zynq/switch.S)
+else()
+  target_sources(accept_tasklet PRIVATE host/team.cpp host/wait.cpp)
+  target_link_libraries(accept_tasklet PRIVATE -pthread)
+endif()
