@@ -56,3 +56,4 @@ target_link_libraries(accept_npu INTERFACE
 target_link_options(accept_npu INTERFACE $<$<NOT:${unset}>:LINKER:-u,accept_npu_mode>)
 
 add_subdirectory(cpu)
+add_subdirectory(opencl)

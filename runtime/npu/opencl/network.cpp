@@ -1,0 +1,142 @@
+// Specialises network.cl for one network and device.
+#include <accept/npu_backend.h>
+
+#include <accept/opencl/network.hpp>
+#include <algorithm>
+#include <bit>
+
+#include "network.cl.h"
+
+namespace Accept::opencl {
+namespace {
+
+using std::to_string;
+
+std::string define(const char* name, const std::string& value) {
+  return "#define " + (name + (" " + value)) + "\n";
+}
+
+std::size_t divide_up(std::size_t a, std::size_t b) { return (a + b - 1) / b; }
+
+// The layers as network.cl reads them.
+struct Layers {
+  // A layer's neurons are split evenly into blocks of at most `widest`, each a multiple of `unit`.
+  Layers(const accept_mlp& mlp, std::size_t widest, std::size_t unit) {
+    constexpr const char* kActivations[] = {"LINEAR", "RELU", "SIGMOID", "TANH"};
+    std::string in = "x";
+    for (std::size_t index = 0; index < mlp.layer_count; ++index) {
+      const accept_layer& layer = mlp.layers[index];
+      const std::string out = index + 1 == mlp.layer_count ? "y" : "hidden" + to_string(index);
+      const std::size_t block = unit * divide_up(layer.outputs, unit * divide_up(layer.outputs, widest));
+      code += "LAYER(" + in + ", " + to_string(layer.inputs) + ", " + out + ", " + to_string(layer.outputs) +
+              ", " + to_string(block) + ", " + to_string(weights.size()) + ", " +
+              kActivations[layer.activation] + ") ";
+      for (std::size_t first = 0; first < layer.outputs; first += block) append_block(layer, first, block);
+      in = out;
+    }
+  }
+
+  // The last block is filled up with copies of the last neuron.
+  void append_block(const accept_layer& layer, std::size_t first, std::size_t block) {
+    for (std::size_t i = 0; i <= layer.inputs; ++i) {
+      for (std::size_t o = first; o < first + block; ++o) {
+        const std::size_t neuron = std::min(o, layer.outputs - 1);
+        weights.push_back(i == 0 ? layer.biases[neuron] : layer.weights[neuron * layer.inputs + i - 1]);
+      }
+    }
+  }
+
+  // As bit patterns, which are exact in any locale.
+  std::string constants() const {
+    std::string text = "#define UNROLLED\nconstant uint kWeights[] = {";
+    for (const float weight : weights) text += to_string(std::bit_cast<std::uint32_t>(weight)) + "u,";
+    return text + "};\n";
+  }
+
+  std::string code;
+  std::vector<float> weights;
+};
+
+// How rows are shared out. A CPU has its parallelism in vector lanes, and other devices in work-items.
+struct Tile {
+  Tile(const Device& device, const accept_mlp& mlp) : stride(std::max(mlp.inputs, mlp.outputs)) {
+    if (stride % 4 == 0) ++stride;  // or neighbouring rows would crowd into a few memory banks
+    if (device.is_cpu()) {
+      lanes = std::clamp<std::size_t>(device.info<CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT>(), 4, 16);
+      turns = 32;
+    } else {
+      group = std::bit_floor(std::min<std::size_t>(128, device.info<CL_DEVICE_MAX_WORK_GROUP_SIZE>()));
+      // Narrow rows come several to an item, or too few loads would be in flight to fill the memory bus.
+      turns = std::clamp<std::size_t>(12 / mlp.inputs, 1, 8);
+    }
+    const cl_ulong room = device.info<CL_DEVICE_LOCAL_MEM_SIZE>();
+    for (std::size_t* factor : {&turns, &group, &lanes}) {
+      while (*factor > 1 && bytes() >= room) *factor /= 2;
+    }
+    if (bytes() >= room) {
+      throw Error(CL_OUT_OF_RESOURCES, std::string("run the network ") + mlp.name,
+                  "A row takes " + to_string(bytes()) + " bytes, and the device's local memory holds " +
+                      to_string(room) + ".");
+    }
+  }
+
+  std::size_t rows() const { return group * lanes * turns; }
+  std::size_t bytes() const { return rows() * stride * sizeof(float); }
+
+  std::size_t stride;
+  std::size_t group = 1;
+  std::size_t lanes = 1;
+  std::size_t turns = 1;
+};
+
+}  // namespace
+
+Network::Network(const Device& device, const accept_network& network) : network_(network) {
+  const accept_mlp& mlp = *network.mlp;
+  if (mlp.layer_count == 0) {
+    throw Error(CL_INVALID_VALUE, std::string("run the network ") + mlp.name,
+                std::string("It is not trained yet: build the target ") + mlp.name + "-train.");
+  }
+  Layers layers(mlp, 8, 1);
+  // Beyond this, unrolled code outgrows the instruction cache or takes long to compile.
+  const bool small = layers.weights.size() <= (device.is_cpu() ? 256 : 8192);
+  if (!small) layers = Layers(mlp, device.is_cpu() ? 8 : 64, 4);
+  const Tile tile(device, mlp);
+  group_ = tile.group;
+  tile_rows_ = tile.rows();
+  weights_ =
+      allocate(device, layers.weights.size(), sizeof(float), CL_MEM_COPY_HOST_PTR, layers.weights.data());
+
+  const bool nvidia = device.info<CL_DEVICE_VENDOR>().starts_with("NVIDIA");
+  const std::string source = define("INPUTS", to_string(mlp.inputs)) +
+                             define("OUTPUTS", to_string(mlp.outputs)) + define("LAYERS", layers.code) +
+                             define("GROUP", to_string(tile.group)) + define("LANES", to_string(tile.lanes)) +
+                             define("TURNS", to_string(tile.turns)) +
+                             define("STRIDE", to_string(tile.stride)) + (small ? layers.constants() : "") +
+                             (nvidia ? define("NVIDIA", "") : "") + network_cl;
+  kernel_ = Program::build(device, source, "-w -cl-denorms-are-zero").kernel("network");
+}
+
+void Network::run(Queue& queue, const Buffer<float>& in, const Buffer<float>& out, std::size_t rows) const {
+  if (const std::size_t room = std::min(in.size() / network_.inputs, out.size() / network_.outputs);
+      rows > room) {
+    throw Error(CL_INVALID_BUFFER_SIZE,
+                "run " + to_string(rows) + " rows in buffers that hold " + to_string(room));
+  }
+  if (in() == out())
+    throw Error(CL_MEM_COPY_OVERLAP, "run a network with one buffer as both input and output");
+  launch(queue, in, out, rows);
+}
+
+Times Network::run(Pipeline& pipeline, const float* in, float* out, std::size_t rows) const {
+  return pipeline.run({{in, network_.inputs}}, {{out, network_.outputs}}, rows, [&](const Chunk& chunk) {
+    launch(chunk.queue, chunk.inputs[0], chunk.outputs[0], chunk.count);
+  });
+}
+
+void Network::launch(Queue& queue, const cl::Buffer& in, const cl::Buffer& out, std::size_t rows) const {
+  const std::size_t tiles = divide_up(rows, tile_rows_);
+  queue.launch(kernel_, {tiles * group_, group_}, in, out, cl_ulong{rows}, weights_);
+}
+
+}  // namespace Accept::opencl
