@@ -58,3 +58,6 @@ add_test(NAME test.fuzz COMMAND "${CMAKE_CTEST_COMMAND}"
 
 add_subdirectory(runner)
 add_subdirectory(package)
+add_subdirectory(harness)
+add_subdirectory(opencl)
+add_subdirectory(reduce)

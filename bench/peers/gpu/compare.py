@@ -1,0 +1,129 @@
+#!/usr/bin/env python3
+"""Times Accept's OpenCL kernels beside CUB and PyTorch on one NVIDIA GPU. Needs nvcc and PyTorch."""
+
+import argparse
+import ctypes
+import json
+import math
+import pathlib
+import statistics
+import subprocess
+import tempfile
+import time
+
+import torch
+
+SHAPES = ["6-20-1", "1-4-4-2", "2-8-2", "18-32-8-2", "64-16-64", "6-8-4-1", "9-8-1"]
+SMALL_SIZES = [1, 1000, 65537, 1000003]
+
+
+def accept(program, sizes, *options):
+    """Runs and verifies our side. Returns its times, in seconds, for each size."""
+    command = [program, "--type=gpu", "--verify", "--workers=8", "--sizes", ",".join(map(str, sizes)), *options]
+    run = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=False)
+    if run.returncode != 0:
+        raise SystemExit(run.stdout)
+    print(*(line for line in run.stdout.splitlines(keepends=True) if line.startswith("Accept::")), sep="", end="")
+    return [json.loads(line) for line in run.stdout.splitlines() if line.startswith("{")]
+
+
+def call_time(function, reps=21):
+    """The median time on the host, until the device is idle again."""
+    times = []
+    for _ in range(3 + reps):
+        start = time.perf_counter()
+        if not isinstance(function(), float):  # A number on the host has been waited for already.
+            torch.cuda.synchronize()
+        times.append(time.perf_counter() - start)
+    return statistics.median(times[3:])
+
+
+def kernel_time(function):
+    """The time on the device: calls are queued back to back, which hides the cost of launching them."""
+    start, end = torch.cuda.Event(enable_timing=True), torch.cuda.Event(enable_timing=True)
+    times = []
+    for _ in range(5):
+        function()
+        start.record()
+        for _ in range(10):
+            function()
+        end.record()
+        end.synchronize()
+        times.append(start.elapsed_time(end) / 1e4)
+    return statistics.median(times)
+
+
+def load_cub():
+    with tempfile.TemporaryDirectory() as folder:
+        source, library = pathlib.Path(__file__).with_name("cub_sum.cu"), f"{folder}/cub_sum.so"
+        subprocess.run(["nvcc", "-O3", "-arch=native", "-shared", "-Xcompiler=-fPIC", source, "-o", library], check=True)
+        cub = ctypes.CDLL(library)
+    for function, result in (cub.cub_sum, ctypes.c_size_t), (cub.cub_sum_to_host, ctypes.c_float):
+        function.argtypes = [ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_int]
+        function.restype = result
+    return cub
+
+
+def print_row(*cells):
+    print("".join(f"{1e3 * cell:12.4f}" if isinstance(cell, float) else f"{cell:>12}" for cell in cells), flush=True)
+
+
+def compare_sum(cub, ours):
+    count = ours["size"]
+    values, total = torch.rand(count, device="cuda") * 4 - 1, torch.zeros(1, device="cuda")
+    room = torch.empty(cub.cub_sum(None, 0, None, None, count), dtype=torch.uint8, device="cuda")
+    arguments = room.data_ptr(), room.numel(), values.data_ptr(), total.data_ptr(), count
+    if not math.isclose(cub.cub_sum_to_host(*arguments), values.double().sum().item(), rel_tol=1e-3):
+        raise SystemExit("CUB's sum is wrong")
+    calls = call_time(lambda: cub.cub_sum_to_host(*arguments)), call_time(lambda: values.sum().item())
+    kernels = kernel_time(lambda: cub.cub_sum(*arguments)), kernel_time(values.sum)
+    host = values.cpu()
+    print_row(count, ours["call"], *calls, f"{min(calls) / ours['call']:.1%}", ours["kernel"], *kernels,
+              f"{min(kernels) / ours['kernel']:.1%}", ours["from_host"], call_time(lambda: host.cuda().sum().item(), 3))
+
+
+def compare_network(program, shape, rows):
+    """Prints one line for each size. Returns our speed over eager and compiled PyTorch at the largest."""
+    widths = list(map(int, shape.split("-")))
+    layers = [[torch.nn.Linear(*pair), torch.nn.Sigmoid()] for pair in zip(widths, widths[1:])]
+    eager = torch.nn.Sequential(*sum(layers, [])).cuda()
+    torch.compiler.reset()
+    compiled = torch.compile(eager, dynamic=False)
+    *small, ours = accept(program, SMALL_SIZES + [rows], "--shape", shape, "--rep=11")
+    for each in small:
+        x = torch.rand(each["size"], widths[0], device="cuda")
+        peer = call_time(lambda x=x: eager(x))
+        print_row(shape, each["size"], each["call"], peer, "", f"{peer / each['call']:.1f}", "", each["kernel"],
+                  each["from_host"], "", each["error"])
+    x = torch.rand(rows, widths[0], device="cuda") * 4 - 1
+    peers = call_time(lambda: eager(x)), call_time(lambda: compiled(x))
+    ratios = [peer / ours["call"] for peer in peers]
+    host, result = x.cpu(), torch.zeros(rows, widths[-1])
+    print_row(shape, rows, ours["call"], *peers, *(f"{ratio:.1f}" for ratio in ratios), ours["kernel"],
+              ours["from_host"], call_time(lambda: result.copy_(compiled(host.cuda())), 3), ours["error"])
+    return ratios
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("program", help="the built peers_gpu")
+    parser.add_argument("--shapes", nargs="*", default=SHAPES)
+    parser.add_argument("--tf32", action="store_true", help="let PyTorch multiply with 10-bit mantissas")
+    options = parser.parse_args()
+    torch.set_float32_matmul_precision("high" if options.tf32 else "highest")
+    torch.set_grad_enabled(False)
+    print(f"{torch.cuda.get_device_name()}, PyTorch {torch.__version__}; times in ms")
+
+    print_row("floats", "call", "CUB", "torch.sum", "of best", "kernel", "CUB", "torch.sum", "of best", "from host", "PyTorch")
+    cub = load_cub()
+    for ours in accept(options.program, SMALL_SIZES + [2**28]):
+        compare_sum(cub, ours)
+
+    print_row("shape", "rows", "call", "eager", "compiled", "/eager", "/compiled", "kernel", "from host", "PyTorch", "error")
+    ratios = [compare_network(options.program, shape, 2**24) for shape in options.shapes]
+    for name, column in zip(("eager", "compiled"), zip(*ratios)):
+        print(f"geometric mean over {name} PyTorch: {statistics.geometric_mean(column):.2f}")
+
+
+if __name__ == "__main__":
+    main()

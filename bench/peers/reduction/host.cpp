@@ -1,0 +1,127 @@
+// Accept::sum beside OpenMP, TBB and the machine's load bandwidth, in one run.
+#include <accept/reduce.hpp>
+#include <algorithm>
+#include <atomic>
+#include <chrono>
+#include <cstdio>
+#include <stdexcept>
+#include <thread>
+
+#include "../../reduction/samples.hpp"
+#include "peers.hpp"
+
+namespace {
+
+using Clock = std::chrono::steady_clock;
+using namespace std::chrono_literals;
+
+// Runs a contestant `calls` times.
+using Contestant = std::function<void(std::size_t calls)>;
+
+template <class Call>
+Contestant repeat(Call call) {
+  return [call](std::size_t calls) {
+    for (std::size_t i = 0; i < calls; ++i) [[maybe_unused]] const volatile auto result = call();
+  };
+}
+
+double seconds_for(const Contestant& contestant, std::size_t calls) {
+  const Clock::time_point start = Clock::now();
+  contestant(calls);
+  return std::chrono::duration<double>(Clock::now() - start).count();
+}
+
+// The best of short batches: what the code can do when nothing else wants the cores.
+double best_rate(const Contestant& contestant, std::size_t bytes) {
+  const std::size_t calls = std::max<std::size_t>(1, (16 << 20) / std::max<std::size_t>(bytes, 4096));
+  double best = 1e9;
+  const Clock::time_point end = Clock::now() + 4ms;
+  for (int batch = 0; batch < 2 || Clock::now() < end; ++batch)
+    best = std::min(best, seconds_for(contestant, calls));
+  return 1e-9 * static_cast<double>(bytes * calls) / best;
+}
+
+// The mean over many time slices, stalls included.
+double mean_rate(const Contestant& contestant, std::size_t bytes) {
+  double seconds = 0, calls = 0;
+  for (; seconds < 0.15; calls += 4) seconds += seconds_for(contestant, 4);
+  return 1e-9 * static_cast<double>(bytes) * calls / seconds;
+}
+
+// Threads that keep cores busy for as long as this lives.
+class Hogs {
+ public:
+  explicit Hogs(std::size_t count) {
+    for (std::size_t i = 0; i < count; ++i) {
+      threads_.emplace_back([](const std::stop_token& stop) {
+        while (!stop.stop_requested()) {
+        }
+      });
+    }
+  }
+
+ private:
+  std::vector<std::jthread> threads_;
+};
+
+template <class T>
+void compare(Accept::Harness& harness, const char* element, std::size_t count, std::size_t rounds,
+             bool busy) {
+  using Peer = peers::Sums<T>;
+  const Samples<T> samples(count);
+  const T* const values = samples.values.data();
+  const std::size_t bytes = count * sizeof(T);
+  const unsigned cores = Accept::tasklet_cores();
+  harness.verify(element, [&] { return samples.agrees(Accept::sum(samples.values)); });
+
+  enum { kOurs, kOpenMp, kSimd, kTbb, kLoad, kCeiling, kColumns };
+  const std::pair<int, Contestant> contestants[] = {
+      {kOurs, repeat([&] { return Accept::sum(samples.values); })},
+      {kSimd, repeat([&] { return Peer::openmp_simd(values, count); })},
+      {kTbb, repeat([&] { return Peer::tbb_auto(values, count); })},
+      {kTbb, repeat([&] { return Peer::tbb_static(values, count); })},
+      {kLoad, [&](std::size_t calls) { peers::load(values, bytes, 1, calls); }},
+      {kOpenMp, repeat([&] { return Peer::openmp(values, count); })},
+      {kLoad, repeat([&] { return peers::load(values, bytes, cores, 1), 0; })},
+      {kCeiling, [&](std::size_t calls) { peers::load(values, bytes, cores, calls); }},
+  };
+  double rates[kColumns]{};
+  for (std::size_t round = 0; round < rounds; ++round) {
+    for (const auto& [column, contestant] : contestants) {
+      if (busy && column >= kLoad) continue;
+      rates[column] = std::max(rates[column], (busy ? mean_rate : best_rate)(contestant, bytes));
+    }
+    std::this_thread::sleep_for(20ms);  // until OpenMP's threads stop spinning
+  }
+  const double ours = rates[kOurs];
+  std::printf("%-7s %9zu %7.1f %7.1f %7.1f %7.1f %8.2f %6.2f %6.2f", element, count, ours, rates[kOpenMp],
+              rates[kSimd], rates[kTbb], ours / rates[kOpenMp], ours / rates[kSimd], ours / rates[kTbb]);
+  if (!busy) {
+    std::printf(" %7.1f %5.0f%% %7.1f %5.0f%%", rates[kLoad], 100 * ours / rates[kLoad], rates[kCeiling],
+                100 * ours / rates[kCeiling]);
+  }
+  std::puts("");
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  Accept::Harness harness("peers_reduction", "Accept::sum beside OpenMP and TBB, in GB/s",
+                          {.size = 0, .reps = 3});
+  Elements elements(harness);
+  std::size_t busy = 0;
+  harness.add_option("busy", "threads that compete for the cores", busy);
+  return harness.run(argc, argv, [&](const Accept::Options& options) {
+    std::vector<std::size_t> counts{1 << 10, 1 << 16, 1 << 20, 1 << 26};
+    if (options.size > 0) counts = {options.size};
+    const Hogs hogs(busy);
+    std::printf("%-7s %9s %7s %7s %7s %7s %8s %6s %6s", "element", "count", "Accept", "OpenMP", "simd", "TBB",
+                "/OpenMP", "/simd", "/TBB");
+    std::printf(busy ? "\n" : " %7s %6s %7s %6s\n", "load", "of it", "ceiling", "of it");
+    elements.for_each([&]<class T>(const char* name, T) {
+      if constexpr (std::is_signed_v<T>) {
+        for (const std::size_t count : counts) compare<T>(harness, name, count, options.reps, busy > 0);
+      }
+    });
+  });
+}
