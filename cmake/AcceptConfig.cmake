@@ -20,7 +20,7 @@ endif()
 
 foreach(accept_file
         internal/arguments internal/description internal/finish internal/programs internal/tests
-        accept_add_benchmark accept_add_header_library accept_add_variant accept_embed_source accept_run_on_zynq)
+        accept_add_benchmark accept_add_header_library accept_add_network accept_add_variant accept_embed_source accept_run_on_zynq)
   include("${CMAKE_CURRENT_LIST_DIR}/${accept_file}.cmake")
 endforeach()
 include("${CMAKE_CURRENT_LIST_DIR}/internal/native.cmake")

@@ -16,7 +16,8 @@
 #   TIMEOUT <seconds>       default 60; 0 for none
 #   STACK <MiB>             the stack's size on the Zynq; default 16
 #   LABELS <label>...       for CTest; variants get them too
-#   METRIC <name>           scores variants: mean-relative-error, rmse, image-difference or miss-rate
+#   METRIC <name>           scores variants: mean-relative-error, row-relative-error, rmse, image-difference
+#                           or miss-rate
 #   OUTPUT <file>           the file that METRIC reads; default the console text
 #   EVAL <eval.py>          scores variants with the script's load() and score() instead
 #   MAX_ERROR <fraction>    the error above which a variant fails; default 0.1
@@ -75,7 +76,7 @@ function(_accept_check_scoring)
   elseif(DEFINED arg_METRIC)
     string(TOLOWER "${arg_METRIC}" metric)
     string(REGEX REPLACE "[_ ]" "-" metric "${metric}")
-    set(metrics mean-relative-error rmse image-difference miss-rate)
+    set(metrics mean-relative-error row-relative-error rmse image-difference miss-rate)
     if(NOT metric IN_LIST metrics)
       list(JOIN metrics ", " metrics)
       message(FATAL_ERROR "${call}: there is no METRIC \"${arg_METRIC}\". Choose from ${metrics}, or give EVAL.")

@@ -72,9 +72,17 @@ accept_add_part(runs
   SOURCES debug.cpp description.cpp execute.cpp host.cpp score.cpp zynq.cpp
   EMBED eval_driver.py
   USES accept_boards)
+accept_add_part(training
+  SOURCES adam.cpp algebra.cpp fann.cpp levenberg_marquardt.cpp model.cpp network.cpp network_file.cpp
+          problem.cpp samples.cpp search.cpp sources.cpp trainer.cpp words.cpp
+  USES accept_support)
+target_include_directories(accept_training PUBLIC ../runtime/npu/include)
+# These vectorise loops without changing a result. Fused products would differ between processors.
+target_compile_options(accept_training PRIVATE -O2 -fno-math-errno -fno-trapping-math -ffp-contract=off
+                       $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)
 
-add_executable(accept cli/boards.cpp cli/ctest.cpp cli/main.cpp cli/run.cpp cli/split.cpp)
+add_executable(accept cli/boards.cpp cli/ctest.cpp cli/main.cpp cli/run.cpp cli/split.cpp cli/train.cpp)
 add_executable(Accept::accept ALIAS accept)
-target_link_libraries(accept PRIVATE accept_runs PkgConfig::CLI11)
+target_link_libraries(accept PRIVATE accept_runs accept_training PkgConfig::CLI11)
 target_compile_definitions(accept PRIVATE ACCEPT_VERSION="${PROJECT_VERSION}")
 set_property(TARGET accept PROPERTY RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")

@@ -14,6 +14,7 @@ namespace Accept {
 void add_run_commands(CLI::App& app, const std::vector<std::string>& passed_on);
 void add_split_command(CLI::App& app);
 void add_board_commands(CLI::App& app);
+void add_train_commands(CLI::App& app);
 void add_ctest_commands(CLI::App& app);
 
 // Ends the program with this status, unless it is 0.

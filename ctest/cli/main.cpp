@@ -40,6 +40,7 @@ int main(int argc, char** argv) try {
   Accept::add_run_commands(app, passed_on);
   Accept::add_split_command(app);
   Accept::add_board_commands(app);
+  Accept::add_train_commands(app);
   Accept::add_ctest_commands(app);
   try {
     app.parse(static_cast<int>(dashes - argv), argv);

@@ -15,6 +15,7 @@ struct Values {
   std::vector<double> numbers;
   std::string shape;      // Of an image.
   double full_scale = 0;  // 0 if the format has none.
+  bool is_text = false;
 };
 
 bool is_word_character(char c) { return std::isalnum(static_cast<unsigned char>(c)) || c == '_' || c == '.'; }
@@ -95,7 +96,7 @@ Values values_of(std::string_view name, const std::string& bytes,
   if (bytes.find('\0') != bytes.npos) {
     fail("{} is not text or a PGM or PPM image. Name raw values *.f32, *.f64, *.i32 or *.u8.", name);
   }
-  return {numbers_in(bytes.c_str(), bytes.c_str() + bytes.size(), labels), ""};
+  return {numbers_in(bytes.c_str(), bytes.c_str() + bytes.size(), labels), "", 0, true};
 }
 
 // The mean, over all values, of what each difference costs.
@@ -119,6 +120,25 @@ double mean_cost(const Values& precise, const Values& approximate, double (*cost
   return total / static_cast<double>(precise.numbers.size());
 }
 
+// Each line of the precise text that holds numbers is one vector, whose error is relative to its length.
+double row_relative_error(const std::string& precise, const Values& exact, const Values& got) {
+  double total = 0, rows = 0;
+  std::size_t next = 0;
+  for (const std::string_view line : split(precise, '\n')) {
+    const std::size_t count = numbers_in(line.data(), line.data() + line.size(), nullptr).size();
+    if (count == 0) continue;
+    double length = 0, distance = 0;
+    for (const std::size_t end = std::min(next + count, exact.numbers.size()); next < end; ++next) {
+      if (std::isfinite(exact.numbers[next])) length = std::hypot(length, exact.numbers[next]);
+      if (exact.numbers[next] != got.numbers[next])
+        distance = std::hypot(distance, exact.numbers[next] - got.numbers[next]);
+    }
+    if (distance > 0) total += distance < length ? distance / length : 1;
+    ++rows;
+  }
+  return total / rows;
+}
+
 }  // namespace
 
 double measure_error(std::string_view metric, std::string_view file_name, const std::string& precise,
@@ -135,6 +155,10 @@ double measure_error(std::string_view metric, std::string_view file_name, const 
   if (metric == "miss-rate") return mean_cost(exact, got, [](double, double) { return 1.0; });
   const double rmse = std::sqrt(mean_cost(exact, got, [](double a, double b) { return (a - b) * (a - b); }));
   if (metric == "rmse") return rmse;
+  if (metric == "row-relative-error") {
+    if (!exact.is_text) fail("{} is not text, so it has no rows. Use mean-relative-error.", file_name);
+    return row_relative_error(precise, exact, got);
+  }
   if (metric != "image-difference") fail("there is no metric {}", metric);
   if (exact.full_scale == 0)
     fail("{} is not a PGM or PPM image. For plain numbers use the metric rmse.", file_name);

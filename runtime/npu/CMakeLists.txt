@@ -11,7 +11,7 @@ function(_accept_add_npu_library target)
   add_library(${target} STATIC EXCLUDE_FROM_ALL ${ARGN})
   target_link_libraries(${target} PUBLIC accept_npu_headers PRIVATE Accept::runtime)
   target_compile_options(${target} PRIVATE -O2)
-  set_target_properties(${target} PROPERTIES CXX_STANDARD 20 CXX_EXTENSIONS ON)
+  set_target_properties(${target} PROPERTIES CXX_STANDARD 20 CXX_EXTENSIONS ON UNITY_BUILD OFF)
   if(NOT ACCEPT_ZYNQ)
     set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
   endif()
@@ -57,3 +57,4 @@ target_link_options(accept_npu INTERFACE $<$<NOT:${unset}>:LINKER:-u,accept_npu_
 
 add_subdirectory(cpu)
 add_subdirectory(opencl)
+add_subdirectory(record)

@@ -14,7 +14,8 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
     }
   };
   may_refuse([&] { split_old_log({data, size}, kOldCounterHz); });
-  for (const char* metric : {"mean-relative-error", "rmse", "image-difference", "miss-rate"}) {
+  for (const char* metric :
+       {"mean-relative-error", "row-relative-error", "rmse", "image-difference", "miss-rate"}) {
     may_refuse([&] {
       if (!(measure_error(metric, size % 5 ? "output" : "output.f32", first, second) >= 0)) __builtin_trap();
     });

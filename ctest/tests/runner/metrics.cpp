@@ -10,6 +10,12 @@ TEST_CASE("mean relative error caps each value at 1") {
   CHECK(measure_error("mean-relative-error", "o", "1 2 0 0", "1.1 20 0 1") == Approx((0.1 + 1 + 0 + 1) / 4));
 }
 
+TEST_CASE("row relative error takes each line as a vector, and caps it at 1") {
+  CHECK(measure_error("row-relative-error", "o", "title\n3 4\r\n\n0 0\n1\n0 0", "3 5 0 0 9 0 1") ==
+        Approx((0.2 + 0 + 1 + 1) / 4));
+  CHECK_THROWS_WITH(measure_error("row-relative-error", "o.u8", "1", "1"), Contains("not text"));
+}
+
 TEST_CASE("numbers are found whatever stands between them") {
   CHECK(measure_error("rmse", "o", "x1 = 3, info: -4e0;\r\n", "\xEF\xBB\xBFtitle\n0\t0") ==
         Approx(std::sqrt(12.5)));
@@ -36,7 +42,7 @@ TEST_CASE("raw floats go by the file's name") {
 }
 
 TEST_CASE("NaN, another length or no values never get a score") {
-  const std::string metric = GENERATE("mean-relative-error", "rmse", "miss-rate");
+  const std::string metric = GENERATE("mean-relative-error", "row-relative-error", "rmse", "miss-rate");
   CHECK_THROWS_WITH(measure_error(metric, "o", "1 2", "1 -nan"), Contains("value 2"));
   CHECK_THROWS_WITH(measure_error(metric, "o", "1 nan", "1 nan"), Contains("value 2"));
   CHECK_THROWS_WITH(measure_error(metric, "o", "1 2", "1 inf"), Contains("value 2"));

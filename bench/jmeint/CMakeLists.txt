@@ -1,0 +1,9 @@
+accept_add_benchmark(jmeint SOURCES jmeint.cpp
+  ARGS 2000000 1 TEST_ARGS 8192 2
+  METRIC miss-rate OUTPUT meets.u8 MAX_ERROR 0.1)
+accept_add_network(overlap FILE overlap.network TRAIN_ON jmeint TOPOLOGY 18 64 32 2
+  TRAIN_OPTIONS --activation relu --metric miss-rate --effort 4)
+target_link_libraries(jmeint PRIVATE overlap)
+
+accept_add_variant(jmeint cpu NPU cpu)
+accept_run_on_zynq(jmeint)

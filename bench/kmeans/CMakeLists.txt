@@ -1,0 +1,11 @@
+# Training uses uniformly random colours, since one photograph lacks many of the colours of another.
+accept_add_benchmark(kmeans SOURCES kmeans.cpp
+  INPUTS noise.ppm ../images/coffee.ppm
+  ARGS noise.ppm 128 1 TEST_ARGS ../images/coffee.ppm 6 3
+  METRIC image-difference OUTPUT clustered.ppm MAX_ERROR 0.02)
+accept_add_network(distance FILE distance.network TRAIN_ON kmeans TOPOLOGY 6 8 4 1
+  TRAIN_OPTIONS --activation sigmoid --effort 3)
+target_link_libraries(kmeans PRIVATE distance)
+
+accept_add_variant(kmeans cpu NPU cpu)
+accept_run_on_zynq(kmeans)

@@ -1,0 +1,12 @@
+find_library(FANN_LIBRARY floatfann)
+if(NOT FANN_LIBRARY)
+  message(STATUS "peers-training needs libfann-dev")
+  return()
+endif()
+
+add_executable(peers-training EXCLUDE_FROM_ALL main.cpp)
+add_dependencies(peers-training Accept::accept)
+target_link_libraries(peers-training PRIVATE "${FANN_LIBRARY}")
+target_compile_features(peers-training PRIVATE cxx_std_20)
+target_compile_options(peers-training PRIVATE -O2)
+target_compile_definitions(peers-training PRIVATE "ACCEPT_PROGRAM=\"$<TARGET_FILE:Accept::accept>\"")

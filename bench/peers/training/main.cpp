@@ -1,0 +1,124 @@
+// Trains the same shape on the same file with `accept train` and with FANN, and scores both on other rows.
+// Usage: peers-training [SECONDS], the time that FANN gets in each of its set-ups. Works in this folder.
+#include <floatfann.h>
+#include <sys/resource.h>
+
+#include <cmath>
+#include <cstdio>
+#include <cstdlib>
+#include <ctime>
+#include <fstream>
+#include <string>
+#include <vector>
+
+namespace {
+
+struct Task {
+  const char* name;
+  unsigned inputs, hidden;
+  unsigned outputs;
+  void (*draw)(float* in, float* out);
+};
+
+void draw_arm(float* point, float* angles) {
+  angles[0] = drand48() * M_PI_2;
+  angles[1] = drand48() * M_PI_2;
+  point[0] = (std::cos(angles[0]) + std::cos(angles[0] + angles[1])) / 2;
+  point[1] = (std::sin(angles[0]) + std::sin(angles[0] + angles[1])) / 2;
+}
+
+void draw_twiddle(float* turns, float* twiddle) {
+  *turns = drand48() / 2;
+  twiddle[0] = std::cos(-2 * M_PI * *turns);
+  twiddle[1] = std::sin(-2 * M_PI * *turns);
+}
+
+fann_train_data* draw_rows(const Task& task, unsigned rows) {
+  fann_train_data* data = fann_create_train(rows, task.inputs, task.outputs);
+  for (unsigned row = 0; row < rows; ++row) task.draw(data->input[row], data->output[row]);
+  return data;
+}
+
+double rmse(fann* network, fann_train_data* data) {
+  double total = 0;
+  for (unsigned row = 0; row < data->num_data; ++row) {
+    const float* out = fann_run(network, data->input[row]);
+    for (unsigned o = 0; o < data->num_output; ++o) total += std::pow(out[o] - data->output[row][o], 2);
+  }
+  return std::sqrt(total / data->num_data / data->num_output);
+}
+
+fann* make_network(const Task& task, fann_activationfunc_enum hidden) {
+  fann* network = fann_create_standard(3, task.inputs, task.hidden, task.outputs);
+  fann_set_activation_function_hidden(network, hidden);
+  fann_set_activation_function_output(network, FANN_LINEAR);
+  fann_set_activation_steepness_output(network, 1);
+  return network;
+}
+
+// FANN's best over its algorithms and activations, judged on the test rows themselves as it goes.
+double best_of_fann(const Task& task, fann_train_data* training, fann_train_data* test, double seconds) {
+  double best = INFINITY;
+  for (const auto algorithm : {FANN_TRAIN_RPROP, FANN_TRAIN_QUICKPROP, FANN_TRAIN_INCREMENTAL}) {
+    for (const auto hidden : {FANN_SIGMOID, FANN_SIGMOID_SYMMETRIC}) {
+      fann* network = make_network(task, hidden);
+      std::srand(1);
+      fann_randomize_weights(network, -1, 1);
+      fann_set_training_algorithm(network, algorithm);
+      fann_set_train_error_function(network, FANN_ERRORFUNC_LINEAR);
+      if (algorithm == FANN_TRAIN_INCREMENTAL) fann_set_learning_rate(network, 0.1F);
+      for (double spent = 0; spent < seconds; best = std::fmin(best, rmse(network, test))) {
+        const std::clock_t start = std::clock();
+        for (int epoch = 0; epoch < 20; ++epoch) fann_train_epoch(network, training);
+        spent += static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
+      }
+      fann_destroy(network);
+    }
+  }
+  return best;
+}
+
+double seconds_of_children() {
+  rusage usage{};
+  getrusage(RUSAGE_CHILDREN, &usage);
+  return usage.ru_utime.tv_sec + usage.ru_stime.tv_sec +
+         (usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
+}
+
+// Loads our file into a FANN network, so that one piece of code scores both.
+fann* load_ours(const Task& task, const char* path) {
+  fann* network = make_network(task, FANN_SIGMOID);
+  float* next = network->weights;
+  std::ifstream file(path);
+  unsigned neurons = 0;
+  for (std::string word; file >> word;) {
+    if (word != "neuron") continue;
+    const unsigned inputs = neurons++ < task.hidden ? task.inputs : task.hidden;
+    file >> next[inputs];
+    for (unsigned i = 0; i < inputs; ++i) file >> next[i];
+    next += inputs + 1;
+  }
+  return network;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  const double fann_seconds = argc > 1 ? std::atof(argv[1]) : 10;
+  std::printf("%-12s %12s %8s %12s %8s %12s %12s\n", "task", "Accept RMSE", "CPU s", "FANN RMSE", "CPU s",
+              "error ratio", "time ratio");
+  for (const Task& task : {Task{"inversek2j", 2, 8, 2, draw_arm}, Task{"fft", 1, 8, 2, draw_twiddle}}) {
+    fann_train_data *training = draw_rows(task, 10000), *test = draw_rows(task, 10000);
+    fann_save_train(training, "peer.data");
+    const std::string command =
+        "'" ACCEPT_PROGRAM "' train peer.data -o peer.network --activation sigmoid --effort 0.5 --topology " +
+        std::to_string(task.inputs) + "-" + std::to_string(task.hidden) + "-" + std::to_string(task.outputs) +
+        " > peer.log 2>&1";
+    const double before = seconds_of_children();
+    if (std::system(command.c_str()) != 0) return std::puts("accept train failed: see peer.log"), 1;
+    const double seconds = seconds_of_children() - before, ours = rmse(load_ours(task, "peer.network"), test);
+    const double theirs = best_of_fann(task, training, test, fann_seconds);
+    std::printf("%-12s %12.3g %8.2f %12.3g %8.2f %12.3g %12.3g\n", task.name, ours, seconds, theirs,
+                fann_seconds, ours / theirs, seconds / fann_seconds);
+  }
+}

@@ -1,0 +1,97 @@
+# accept_add_network(<name> FILE <file> [<keyword> <value>...]...)
+#
+# Adds the library <name>, whose header <name>_network.h declares <name>_network for accept/npu.h.
+#
+#   FILE <file>               a network from `accept train` or from FANN's fann_save
+#   TRAIN_ON <source>         adds the target <name>-train, which writes FILE. The source is a benchmark, run
+#                             with its ARGS and DATA, or a file of FANN's training data. Until FILE exists,
+#                             everything builds and running the network fails.
+#   TOPOLOGY <n>...           for TRAIN_ON: the width of a row of inputs, then that of each layer
+#   TRAIN_OPTIONS <word>...   further options for `accept train`
+#   INPUT_RANGE <min> <max>   the span of the inputs, for fixed-point back ends; FANN's files lack it
+function(accept_add_network name)
+  _accept_parse_arguments(1 ${ARGC} "FILE;TRAIN_ON" "TOPOLOGY;TRAIN_OPTIONS;INPUT_RANGE")
+  list(JOIN arg_TOPOLOGY "-" topology)
+  _accept_check_network()
+
+  set(folder "${CMAKE_CURRENT_BINARY_DIR}/${name}-network")
+  set(sources "${folder}/mlp.cpp" "${folder}/baseline.cpp")
+  if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+    list(APPEND sources "${folder}/avx2.cpp" "${folder}/avx512.cpp")
+    set_property(SOURCE "${folder}/avx2.cpp" PROPERTY COMPILE_OPTIONS -mavx2 -mfma)
+    set_property(SOURCE "${folder}/avx512.cpp" PROPERTY COMPILE_OPTIONS -mavx512f -mavx512vl -mfma)
+  endif()
+  _accept_add_npu_library(${name} ${sources})
+  target_include_directories(${name} PUBLIC "${folder}/include")
+  target_link_libraries(${name} PUBLIC Accept::npu PRIVATE accept_npu_kernel)
+  _accept_add_network_checks()
+
+  list(TRANSFORM arg_INPUT_RANGE PREPEND "--range=" OUTPUT_VARIABLE options)
+  if(DEFINED arg_TRAIN_ON)
+    cmake_path(ABSOLUTE_PATH arg_FILE NORMALIZE OUTPUT_VARIABLE file)
+    list(APPEND options --topology ${topology})
+    set_property(TARGET ${name} PROPERTY ACCEPT_TRAINING --topology ${topology} -o "${file}" ${arg_TRAIN_OPTIONS})
+    # Deferred, so that the benchmark may be added later.
+    set(train "_accept_add_training ${name} [==[${arg_TRAIN_ON}]==]")
+    cmake_language(EVAL CODE "cmake_language(DEFER CALL ${train})")
+  else()
+    _accept_find_file(file ${name} FILE "${arg_FILE}")
+  endif()
+  # The depfile names FILE, since DEPENDS cannot name a file that may be absent.
+  add_custom_command(
+    OUTPUT ${sources} "${folder}/mlp.hpp" "${folder}/include/${name}_network.h"
+    COMMAND Accept::accept generate-network ${name} "${file}" "${folder}" ${options}
+    DEPENDS Accept::accept DEPFILE "${folder}/network.d"
+    COMMENT "Generating the network ${name}" VERBATIM)
+endfunction()
+
+function(_accept_check_network)
+  list(LENGTH arg_INPUT_RANGE bounds)
+  if(NOT name MATCHES "^[A-Za-z_][A-Za-z0-9_]*$")
+    message(FATAL_ERROR "${call}: the name is used in C, so make it of letters, digits and underscores.")
+  elseif(NOT DEFINED arg_FILE)
+    message(FATAL_ERROR "${call}: FILE must name the network's file.")
+  elseif(DEFINED arg_TRAIN_ON AND NOT topology MATCHES "^[1-9][0-9]*(-[1-9][0-9]*)+$")
+    message(FATAL_ERROR "${call}: TRAIN_ON needs TOPOLOGY, the widths from input to output, such as 2 8 2. "
+                        "It is \"${topology}\".")
+  elseif(NOT DEFINED arg_TRAIN_ON AND (DEFINED arg_TOPOLOGY OR DEFINED arg_TRAIN_OPTIONS))
+    message(FATAL_ERROR "${call}: TOPOLOGY and TRAIN_OPTIONS are for training, so give TRAIN_ON too.")
+  elseif(DEFINED arg_INPUT_RANGE AND NOT bounds EQUAL 2)
+    message(FATAL_ERROR "${call}: INPUT_RANGE takes two numbers, the least input and the greatest.")
+  endif()
+endfunction()
+
+# An executable links the check of its own back end, so no other is compiled.
+function(_accept_add_network_checks)
+  get_property(backends TARGET accept_npu_headers PROPERTY ACCEPT_CHECKED_BACKENDS)
+  foreach(backend IN LISTS backends)
+    get_property(source TARGET accept_npu_${backend} PROPERTY ACCEPT_NPU_CHECK)
+    set(check ${name}-fits-${backend})
+    _accept_add_npu_library(${check} "${source}")
+    target_compile_definitions(${check} PRIVATE "ACCEPT_MLP_HEADER=\"${name}-network/mlp.hpp\"")
+    target_include_directories(${check} PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+    target_link_libraries(${check} PRIVATE accept_npu_${backend})
+    add_dependencies(${check} ${name})
+    target_link_libraries(${name} INTERFACE $<$<STREQUAL:$<TARGET_PROPERTY:ACCEPT_NPU>,${backend}>:${check}>)
+  endforeach()
+endfunction()
+
+function(_accept_add_training name source)
+  get_property(options TARGET ${name} PROPERTY ACCEPT_TRAINING)
+  cmake_path(ABSOLUTE_PATH source OUTPUT_VARIABLE samples)
+  set(programs Accept::accept)
+  if(TARGET "${source}")
+    _accept_clone_benchmark(${name}-record ${source} EXCLUDE_FROM_ALL)
+    set_property(TARGET ${name}-record PROPERTY ACCEPT_NPU record)
+    target_link_libraries(${name}-record PRIVATE Accept::npu)
+    _accept_description_file(samples ${name}-record)
+    list(APPEND options --record ${name})
+    list(APPEND programs ${name}-record)
+  elseif(NOT EXISTS "${samples}" OR IS_DIRECTORY "${samples}")
+    message(FATAL_ERROR "accept_add_network(${name}): TRAIN_ON names ${source}, which is neither a benchmark nor "
+                        "a file. Add the benchmark in this directory, or before it.")
+  endif()
+  add_custom_target(${name}-train COMMAND Accept::accept train "${samples}" ${options}
+                    COMMENT "Training the network ${name}" USES_TERMINAL VERBATIM)
+  add_dependencies(${name}-train ${programs})
+endfunction()

@@ -1,0 +1,146 @@
+// `accept train`, and the hidden command behind accept_add_network.
+#include <fmt/core.h>
+
+#include "cli/commands.hpp"
+#include "npu/record/format.hpp"
+#include "runs/execute.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+#include "training/network_file.hpp"
+#include "training/sources.hpp"
+#include "training/trainer.hpp"
+
+namespace Accept {
+namespace {
+
+struct TrainOptions {
+  std::string samples, output, topology, start, activation, metric = "rmse", recorded_network;
+  bool search = false;
+  double max_error = INFINITY;
+  training::Settings settings;
+};
+
+training::Samples record_samples(const fs::path& description_file, const std::string& network) {
+  const Description description = load_description(description_file);
+  const TemporaryFolder folder;
+  const Result result = execute(
+      description, {.phase = Phase::kTraining, .folder = folder.path(), .listener = terminal_listener()});
+  if (result.status != Status::kPassed) {
+    fail("cannot record {}. {}{}", description.benchmark, describe_ending(result),
+         last_lines(read_file(folder.path() / kConsoleFile), 10));
+  }
+  const fs::path recording = folder.path() / kFilesFolder / (network + record::kSuffix);
+  if (!fs::exists(recording)) {
+    fail("{} gave no rows to accept_npu_map(&{}_network, ...), so there is nothing to learn",
+         description.benchmark, network);
+  }
+  return training::parse_samples(read_file(recording));
+}
+
+void train_network(const TrainOptions& options) {
+  using namespace training;
+  if (options.topology.empty() && options.start.empty() && !options.search) {
+    fail("give the network's shape with --topology, such as 2-8-2, or use --search or --from");
+  }
+  if (std::error_code absent; fs::equivalent(options.samples, options.output, absent)) {
+    fail("the samples {} would be lost. Choose another file with -o.", options.samples);
+  }
+  Settings settings = options.settings;
+  settings.metric = parse_metric(options.metric);
+  if (!options.activation.empty()) settings.activation = parse_activation(options.activation);
+  settings.progress = [](std::string_view line) { fmt::print(stderr, "{}\n", line); };
+  const Topology topology = options.topology.empty() ? Topology{} : parse_topology(options.topology);
+  const Network start = options.start.empty() ? Network{} : read_network(options.start);
+
+  const Samples samples = options.recorded_network.empty()
+                              ? read_samples(options.samples)
+                              : record_samples(options.samples, options.recorded_network);
+  const Trained trained = options.search           ? search(samples, options.max_error, settings)
+                          : !options.start.empty() ? refine(samples, start, settings)
+                                                   : train(samples, topology, settings);
+  if (trained.error > options.max_error) {
+    fail("no network met --max-error {}, so {} is not written. The best was {}.", options.max_error,
+         options.output, trained.summary);
+  }
+  replace_file(options.output, format_network(trained.network, trained.summary));
+  fmt::print("Wrote {}: {}\n", options.output, trained.summary);
+}
+
+struct GenerateOptions {
+  std::string name, file, folder, topology;
+  std::vector<float> range;
+};
+
+training::Network network_to_compile(const GenerateOptions& options) {
+  if (!options.topology.empty() && !fs::exists(options.file)) return {};
+  training::Network network = training::read_network(options.file);
+  if (!options.range.empty()) {
+    const accept_range range{options.range.front(), options.range.back()};
+    if (!(range.min < range.max && std::isfinite(range.max - range.min))) {
+      fail("INPUT_RANGE of {} is {} to {}. Give the least input and then the greatest.", options.name,
+           range.min, range.max);
+    }
+    std::ranges::fill(network.input_ranges, range);
+    training::bound_ranges(network);
+  }
+  return network;
+}
+
+void generate_network(const GenerateOptions& options) {
+  training::Network network = network_to_compile(options);
+  const training::Topology stored = network.topology();
+  const training::Topology wanted =
+      options.topology.empty() ? stored : training::parse_topology(options.topology);
+  // A file for other rows counts as absent, so that the program that records the new rows can be built.
+  if (stored.front() != wanted.front() || stored.back() != wanted.back()) network = {};
+
+  const fs::path folder = options.folder;
+  for (const auto& [name, text] :
+       training::generate_sources(options.name, wanted.front(), wanted.back(), network)) {
+    if (!fs::exists(folder / name) || read_file(folder / name) != text) replace_file(folder / name, text);
+  }
+  const auto escaped = [](const std::string& path) {
+    return replace_all(replace_all(replace_all(path, " ", "\\ "), "#", "\\#"), "$", "$$");
+  };
+  write_file(folder / "network.d",
+             fmt::format("{}: {}\n", escaped(folder / "mlp.cpp"), escaped(options.file)));
+}
+
+}  // namespace
+
+void add_train_commands(CLI::App& app) {
+  const auto options = std::make_shared<TrainOptions>();
+  CLI::App* const train = app.add_subcommand("train", "Train a network on samples of a function");
+  train->add_option("samples", options->samples, "FANN's training data, or a recording")->required();
+  train->add_option("-o,--output", options->output, "The network file to write")->required();
+  train->add_option("--topology", options->topology, "The widths from input to output, such as 2-8-2");
+  CLI::Option* const activation =
+      train->add_option("--activation", options->activation,
+                        "Of hidden layers: sigmoid, tanh, relu or linear (default: sigmoid or relu)");
+  train->add_option("--metric", options->metric,
+                    "What to minimise: rmse (default), mean-relative-error or miss-rate");
+  CLI::Option* const bound = train->add_option("--max-error", options->max_error, "Fail above this error");
+  bound->check(CLI::NonNegativeNumber);
+  CLI::Option* const search =
+      train->add_flag("--search", options->search, "Find the cheapest shape within --max-error");
+  search->needs(bound);
+  train->add_option("--from", options->start, "Go on from this network, ours or FANN's")
+      ->excludes(search, activation);
+  train->add_option("--effort", options->settings.effort, "Scales the number of steps (default 1)")
+      ->check(CLI::Range(0.0, 1e4));
+  train->add_option("--seed", options->settings.seed, "The same seed gives the same file (default 1)");
+  // With this, `samples` is the description of a program that records them.
+  train->add_option("--record", options->recorded_network)->group("");
+  train->callback([options] { train_network(*options); });
+
+  const auto files = std::make_shared<GenerateOptions>();
+  CLI::App* const generate = app.add_subcommand("generate-network")->group("");
+  generate->add_option("name", files->name)->required();
+  generate->add_option("file", files->file)->required();
+  generate->add_option("folder", files->folder)->required();
+  generate->add_option("--topology", files->topology);
+  generate->add_option("--range", files->range);
+  generate->callback([files] { generate_network(*files); });
+}
+
+}  // namespace Accept

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "training/network.hpp"
+#include "training/problem.hpp"
+
+namespace Accept::training {
+
+struct Settings {
+  Metric metric = Metric::kRmse;
+  std::optional<accept_activation>
+      activation{};  // Of the hidden layers. By default sigmoid and ReLU compete.
+  std::uint64_t seed = 1;
+  double effort = 1;  // Scales the number of steps.
+  std::function<void(std::string_view line)> progress = [](std::string_view) {};
+};
+
+struct Trained {
+  Network network;
+  double error;
+  std::string summary;  // Such as "2-8-2 sigmoid, RMSE 0.01 on 1250 held-out rows".
+};
+
+Trained train(const Samples& samples, const Topology& topology, const Settings& settings);
+
+// Goes on from a network's own weights.
+Trained refine(const Samples& samples, const Network& network, const Settings& settings);
+
+// Trains shapes from the cheapest up. Gives the first that meets the bound, or else the most accurate.
+Trained search(const Samples& samples, double max_error, const Settings& settings);
+
+}  // namespace Accept::training

@@ -1,0 +1,130 @@
+// Turns kLanes rows of Width floats into Width vectors with one row in each lane, and back.
+// The vectors lie Stride floats apart. Nothing outside the rows is read or written.
+#pragma once
+
+#include "vector.hpp"
+
+namespace Accept::simd {
+namespace {
+
+using Vector = Floats<kLanes>;
+
+template <int... Lane>
+struct LaneList {};
+template <int Count, int... Lane>
+constexpr auto list_lanes() {
+  if constexpr (Count == 0) {
+    return LaneList<Lane...>{};
+  } else {
+    return list_lanes<Count - 1, Count - 1, Lane...>();
+  }
+}
+
+// Lane l of the result is lane Source(l) of a followed by b.
+template <auto Source, class V, int... Lane>
+ACCEPT_INLINE auto pick(V a, V b, LaneList<Lane...>) {
+  return __builtin_shufflevector(a, b, Source(Lane)...);
+}
+
+// Replaces a and b by the first and second half of the lanes that Source picks.
+template <auto Source, class V>
+ACCEPT_INLINE void shuffle(V& a, V& b) {
+  const V first = pick<Source>(a, b, list_lanes<kLanes>());
+  b = pick<[](int lane) { return Source(lane + kLanes); }>(a, b, list_lanes<kLanes>());
+  a = first;
+}
+
+constexpr int zipped(int lane) { return lane % 2 * kLanes + lane / 2; }
+constexpr int unzipped(int lane) { return lane % kLanes * 2 + lane / kLanes; }
+constexpr int zipped_in_fours(int lane) {
+  return lane % 2 * kLanes + lane % kLanes / 4 * 4 + lane % 4 / 2 + lane / kLanes * 2;
+}
+
+// Transposes the 4 x 4 matrix in each group of four lanes.
+template <class V>
+ACCEPT_INLINE void transpose_fours(V (&v)[4]) {
+  shuffle<zipped_in_fours>(v[0], v[2]);
+  shuffle<zipped_in_fours>(v[1], v[3]);
+  shuffle<zipped_in_fours>(v[0], v[1]);
+  shuffle<zipped_in_fours>(v[2], v[3]);
+}
+
+// Loads four floats from every fourth row.
+template <int Width, int Lanes = kLanes>
+ACCEPT_INLINE Floats<Lanes> load_fours(const float* rows) {
+  if constexpr (Lanes > 4) {
+    const auto low = load_fours<Width, Lanes / 2>(rows);
+    const auto high = load_fours<Width, Lanes / 2>(rows + Lanes / 2 * Width);
+    return pick<[](int lane) { return lane; }>(low, high, list_lanes<Lanes>());
+  } else if constexpr (Width == 3) {
+    return Floats<4>{rows[0], rows[1], rows[2], 0};
+  } else {
+    return load<Floats<4>>(rows);
+  }
+}
+
+template <int Width, class V>
+ACCEPT_INLINE void store_fours(float* rows, V fours) {
+  if constexpr (constexpr int kHalf = kLanesOf<V> / 2; kHalf >= 4) {
+    store_fours<Width>(rows, pick<[](int lane) { return lane; }>(fours, fours, list_lanes<kHalf>()));
+    store_fours<Width>(rows + kHalf * Width,
+                       pick<[](int lane) { return lane + kHalf; }>(fours, fours, list_lanes<kHalf>()));
+  } else if constexpr (Width == 3) {
+    ACCEPT_UNROLL for (int i = 0; i < 3; ++i) rows[i] = fours[i];
+  } else {
+    store(rows, fours);
+  }
+}
+
+// Calls move(first, skip) for columns first + skip to first + 3. The last four overlap the ones before.
+template <int Width>
+ACCEPT_INLINE void for_each_four(auto move) {
+  for (int first = 0; first + 4 <= Width; first += 4) move(first, 0);
+  if constexpr (Width == 3) {
+    move(0, 0);
+  } else if constexpr (Width % 4 != 0) {
+    move(Width - 4, 4 - Width % 4);
+  }
+}
+
+template <int Width, int Stride, class V = Vector>
+ACCEPT_INLINE void rows_to_lanes(const float* rows, float* lanes) {
+  if constexpr (Width == 1 || kLanes == 1) {
+    ACCEPT_UNROLL for (int i = 0; i < Width; ++i) store(lanes + i * Stride, load<V>(rows + i));
+  } else if constexpr (Width == 2) {
+    V a = load<V>(rows), b = load<V>(rows + kLanes);
+    shuffle<unzipped>(a, b);
+    store(lanes, a);
+    store(lanes + Stride, b);
+  } else {
+    for_each_four<Width>([=](int first, int skip) __attribute__((always_inline)) {
+      V v[4];
+      ACCEPT_UNROLL for (int i = 0; i < 4; ++i) v[i] = load_fours<Width>(rows + i * Width + first);
+      transpose_fours(v);
+      ACCEPT_UNROLL for (int i = skip; i < (Width == 3 ? 3 : 4); ++i)
+          store(lanes + (first + i) * Stride, v[i]);
+    });
+  }
+}
+
+template <int Width, int Stride, class V = Vector>
+ACCEPT_INLINE void lanes_to_rows(const float* lanes, float* rows) {
+  if constexpr (Width == 1 || kLanes == 1) {
+    ACCEPT_UNROLL for (int i = 0; i < Width; ++i) store(rows + i, load<V>(lanes + i * Stride));
+  } else if constexpr (Width == 2) {
+    V a = load<V>(lanes), b = load<V>(lanes + Stride);
+    shuffle<zipped>(a, b);
+    store(rows, a);
+    store(rows + kLanes, b);
+  } else {
+    for_each_four<Width>([=](int first, int) __attribute__((always_inline)) {
+      V v[4];
+      ACCEPT_UNROLL for (int i = 0; i < 4; ++i) v[i] = load<V>(lanes + (first + i % Width) * Stride);
+      transpose_fours(v);
+      ACCEPT_UNROLL for (int i = 0; i < 4; ++i) store_fours<Width>(rows + i * Width + first, v[i]);
+    });
+  }
+}
+
+}  // namespace
+}  // namespace Accept::simd
