@@ -18,10 +18,11 @@ if(CMAKE_CONFIGURATION_TYPES AND CMAKE_GENERATOR MATCHES "Multi-Config")
   message(FATAL_ERROR "Accept keeps one set of results in a build folder. Use -G Ninja, not ${CMAKE_GENERATOR}.")
 endif()
 
-foreach(accept_file
-        internal/arguments internal/description internal/finish internal/programs internal/tests
-        accept_add_benchmark accept_add_header_library accept_add_network accept_add_variant accept_embed_source accept_run_on_zynq)
-  include("${CMAKE_CURRENT_LIST_DIR}/${accept_file}.cmake")
+foreach(accept_file arguments description finish programs tests)
+  include("${CMAKE_CURRENT_LIST_DIR}/internal/${accept_file}.cmake")
+endforeach()
+foreach(accept_file add_benchmark add_header_library add_network add_variant embed_source run_on_zynq)
+  include("${CMAKE_CURRENT_LIST_DIR}/accept_${accept_file}.cmake")
 endforeach()
 include("${CMAKE_CURRENT_LIST_DIR}/internal/native.cmake")
 add_subdirectory("${CMAKE_CURRENT_LIST_DIR}/../runtime" "${CMAKE_BINARY_DIR}/accept-runtime" EXCLUDE_FROM_ALL)

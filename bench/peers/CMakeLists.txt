@@ -1,3 +1,6 @@
 # Our kernels beside other libraries, each pair in one run. These need the peers' packages.
 add_subdirectory(gpu)
 add_subdirectory(reduction)
+if(NOT ACCEPT_ZYNQ)
+  add_subdirectory(runner)
+endif()

@@ -92,7 +92,7 @@ void run_program(const ProgramOptions& options, const std::vector<std::string>& 
 
   const auto& note = run.listener.note;
   if (!keep && !fs::is_empty(run.folder / kFilesFolder)) {
-    const fs::path kept = fs::path("results") / description.name;
+    const fs::path kept = description.name + ".results";
     clear_result_folder(kept);
     fs::copy(run.folder, kept, fs::copy_options::recursive);
     note(fmt::format("the files that it wrote are in {}", (kept / kFilesFolder).native()));

@@ -17,6 +17,6 @@ constexpr int kDataFd = 61;
 // The wire is a new file that carries no console text, so a fixed token is enough.
 constexpr std::uint64_t kToken = 1;
 
-constexpr int kDeadlineSignal = SIGXCPU;
+constexpr int kDeadlineSignal = SIGVTALRM;  // Few programs use it, and it dumps no core.
 
 }  // namespace Accept::handover

@@ -1,5 +1,6 @@
 // The C library's clocks and sleeps. All follow the program's clock, which is not wall time.
 #include <accept/runtime.h>
+#include <sys/resource.h>
 #include <sys/time.h>
 #include <sys/times.h>
 #include <unistd.h>
@@ -37,6 +38,12 @@ int _gettimeofday(timeval* time, void*) {
 clock_t _times(tms* times) {
   *times = {static_cast<clock_t>(microseconds()), 0, 0, 0};
   return times->tms_utime;
+}
+
+__attribute__((weak)) int getrusage(int who, rusage* usage) {
+  const std::uint64_t used = who == RUSAGE_SELF ? microseconds() : 0;
+  *usage = {{static_cast<time_t>(used / kMillion), static_cast<suseconds_t>(used % kMillion)}, {0, 0}};
+  return 0;
 }
 
 __attribute__((weak)) int clock_gettime(clockid_t clock, timespec* time) {

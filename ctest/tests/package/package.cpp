@@ -18,7 +18,7 @@ Ran cmake_in(const Project& project, std::vector<std::string> options) {
 // `preamble` takes the place of the project's first lines.
 void lay_out_main_job(const Project& project, std::string_view preamble) {
   project.copy("offload");
-  fs::copy(source_folder() / "bench/inversek2j/inversek2j.network", project.source / "ik.network");
+  fs::copy(source_folder() / "bench/inversek2j/ik.network", project.source / "ik.network");
   project.write("CMakeLists.txt",
                 fmt::format("cmake_minimum_required(VERSION 3.25)\n{}\nadd_subdirectory(job)", preamble));
 }
