@@ -3,7 +3,7 @@ add_library(accept_reduce STATIC reduce.cpp block_sum.cpp)
 add_library(Accept::reduce ALIAS accept_reduce)
 target_include_directories(accept_reduce PUBLIC include PRIVATE .)
 # The error bound and the repeatable result rest on the order of additions, whatever the user's flags.
-target_compile_options(accept_reduce PRIVATE -fno-fast-math -ffunction-sections)
+target_compile_options(accept_reduce PRIVATE -fno-fast-math -ffunction-sections -fno-semantic-interposition)
 target_link_libraries(accept_reduce PUBLIC Accept::tasklet PRIVATE Accept::runtime)
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")

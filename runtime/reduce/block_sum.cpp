@@ -15,10 +15,24 @@
 namespace Accept::reduction {
 namespace {
 
-constexpr std::size_t kLoadsPerStep = 8;
+template <class T>
+constexpr std::size_t kLoadsPerStep = std::is_same_v<T, float> ? 16 : 8;
 
-// A float is rounded 3 times in its step's tree, 7 times as steps are added and at most 4 times across lanes.
-// From there it is a double. 14 roundings of 2^-24 keep the error under 1e-6 of the magnitudes at any length.
+template <class T>
+constexpr std::size_t kLoadBytes = Lanes<T>::kCount * sizeof(T);
+
+// How a block is read. On x86, arithmetic between the loads leaves too few of them in flight beyond the first
+// cache. Prefetching makes up for that, and what lies beyond the second comes faster still in several
+// streams.
+struct Reading {
+  std::size_t streams = 1;
+  std::size_t bytes_ahead = 0;
+};
+constexpr Reading kNear{}, kMiddle{1, 1024}, kFar{4, 512};
+constexpr std::size_t kMiddleBytes = 32 << 10, kFarBytes = 250 << 10;
+
+// A float is rounded 4 times in its step's tree, 7 times as steps are added and at most 4 times across lanes.
+// From there it is a double. 15 roundings of 2^-24 keep the error under 1e-6 of the magnitudes at any length.
 // Integers are limited by 8-bit elements in NEON's 16-bit lanes, and otherwise by 16-bit halves in 32 bits.
 template <class T>
 constexpr std::size_t kMaxSteps = std::is_same_v<T, float> || (sizeof(T) == 1 && kSimd == Simd::kNeon) ? 8
@@ -30,37 +44,45 @@ template <class T, std::size_t kLoads>
     return Lanes<T>::load(bytes);
   } else {
     const auto left = tree<T, kLoads / 2>(bytes);
-    return left + tree<T, kLoads / 2>(bytes + kLoads / 2 * Lanes<T>::kCount * sizeof(T));
+    return left + tree<T, kLoads / 2>(bytes + kLoads / 2 * kLoadBytes<T>);
   }
 }
 
-// On x86, the arithmetic between loads leaves too few of them in flight to match a loop that only loads.
-template <std::size_t kBytes>
-[[gnu::always_inline]] inline void prefetch([[maybe_unused]] const char* bytes) {
-#ifdef __x86_64__
-#pragma GCC unroll 8
-  for (std::size_t line = 0; line < kBytes / 64; ++line) __builtin_prefetch(bytes + 1024 + 64 * line);
-#endif
+// One step, whose streams lie `gap` bytes apart.
+template <class T, std::size_t kLoads, std::size_t kStreams, std::size_t kAhead>
+[[gnu::always_inline]] inline auto step(const char* bytes, std::size_t gap) {
+  if constexpr (kStreams > 1) {
+    const auto left = step<T, kLoads / 2, kStreams / 2, kAhead>(bytes, gap);
+    return left + step<T, kLoads / 2, kStreams / 2, kAhead>(bytes + kStreams / 2 * gap, gap);
+  } else {
+#pragma GCC unroll 16
+    for (std::size_t line = 0; kAhead > 0 && line < kLoads * kLoadBytes<T>; line += 64) {
+      __builtin_prefetch(bytes + kAhead + line);
+    }
+    return tree<T, kLoads>(bytes);
+  }
 }
 
-// Takes whole steps of kLoads loads off the front of the block.
-template <class T, std::size_t kLoads>
+// Takes whole steps off the front of the block.
+template <class T, std::size_t kLoads, const Reading& kReading>
 [[gnu::always_inline]] inline Total<T> sum_steps(const char*& bytes, std::size_t& count) {
-  constexpr std::size_t kStep = kLoads * Lanes<T>::kCount;
+  constexpr std::size_t kStep = kLoads * Lanes<T>::kCount,
+                        kAdvance = kLoads / kReading.streams * kLoadBytes<T>;
+  const std::size_t gap = count / kStep * kAdvance;
   Total<T> total = 0;
   while (count >= kStep) {
-    const std::size_t taken = count >= kMaxSteps<T> * kStep ? kMaxSteps<T> * kStep : count / kStep * kStep;
-    const char* const end = bytes + taken * sizeof(T);
+    const std::size_t steps = count / kStep < kMaxSteps<T> ? count / kStep : kMaxSteps<T>;
+    const char* const end = bytes + steps * kAdvance;
     decltype(Lanes<T>::load(bytes)) partial{};
     do {
-      prefetch<kStep * sizeof(T)>(bytes);
-      partial = partial + tree<T, kLoads>(bytes);
-      bytes += kStep * sizeof(T);
+      partial = partial + step<T, kLoads, kReading.streams, kReading.bytes_ahead>(bytes, gap);
+      bytes += kAdvance;
     } while (bytes != end);
     total += Lanes<T>::total(partial);
-    if constexpr (Lanes<T>::kBias != 0) total -= static_cast<Total<T>>(Lanes<T>::kBias) * taken;
-    count -= taken;
+    if constexpr (Lanes<T>::kBias != 0) total -= static_cast<Total<T>>(Lanes<T>::kBias) * steps * kStep;
+    count -= steps * kStep;
   }
+  bytes += (kReading.streams - 1) * gap;
   return total;
 }
 
@@ -73,8 +95,13 @@ Total<T> sum_one_by_one(const char* bytes, std::size_t count) {
 
 template <class T>
 [[gnu::always_inline]] inline Total<T> sum_in_lanes(const char* bytes, std::size_t count) {
-  Total<T> total = sum_steps<T, kLoadsPerStep>(bytes, count);
-  total += sum_steps<T, 1>(bytes, count);
+  Total<T> total = 0;
+  if constexpr (kSimd >= Simd::kSse2) {
+    if (count * sizeof(T) >= kFarBytes) total = sum_steps<T, kLoadsPerStep<T>, kFar>(bytes, count);
+    if (count * sizeof(T) >= kMiddleBytes) total = sum_steps<T, kLoadsPerStep<T>, kMiddle>(bytes, count);
+  }
+  total += sum_steps<T, kLoadsPerStep<T>, kNear>(bytes, count);
+  total += sum_steps<T, 1, kNear>(bytes, count);
   return total + sum_one_by_one<T>(bytes, count);
 }
 
@@ -90,9 +117,9 @@ Total<T> block_sum(const void* values, std::size_t count) {
     return __builtin_isfinite(total) && !watch.lost_values(total) ? total : sum_one_by_one<T>(bytes, count);
   } else {
     // Integers can be added in any order, so start the loads where none straddles two cache lines.
-    constexpr std::size_t kLoadBytes = Lanes<T>::kCount * sizeof(T);
     const bool aligns = std::is_integral_v<T> && count >= 64 * Lanes<T>::kCount;
-    const std::size_t head = aligns ? -reinterpret_cast<std::uintptr_t>(bytes) % kLoadBytes / sizeof(T) : 0;
+    const std::size_t head =
+        aligns ? -reinterpret_cast<std::uintptr_t>(bytes) % kLoadBytes<T> / sizeof(T) : 0;
     return sum_one_by_one<T>(bytes, head) + sum_in_lanes<T>(bytes + head * sizeof(T), count - head);
   }
 }

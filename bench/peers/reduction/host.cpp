@@ -1,10 +1,12 @@
 // Accept::sum beside OpenMP, TBB and the machine's load bandwidth, in one run.
+#include <sched.h>
+#include <unistd.h>
+
 #include <accept/reduce.hpp>
 #include <algorithm>
-#include <atomic>
 #include <chrono>
 #include <cstdio>
-#include <stdexcept>
+#include <filesystem>
 #include <thread>
 
 #include "../../reduction/samples.hpp"
@@ -33,12 +35,14 @@ double seconds_for(const Contestant& contestant, std::size_t calls) {
 
 // The best of short batches: what the code can do when nothing else wants the cores.
 double best_rate(const Contestant& contestant, std::size_t bytes) {
-  const std::size_t calls = std::max<std::size_t>(1, (16 << 20) / std::max<std::size_t>(bytes, 4096));
-  double best = 1e9;
-  const Clock::time_point end = Clock::now() + 4ms;
-  for (int batch = 0; batch < 2 || Clock::now() < end; ++batch)
-    best = std::min(best, seconds_for(contestant, calls));
-  return 1e-9 * static_cast<double>(bytes * calls) / best;
+  double best = 0;
+  const Clock::time_point end = Clock::now() + 6ms;
+  for (std::size_t calls = 1; Clock::now() < end;) {
+    const double seconds = seconds_for(contestant, calls);
+    best = std::max(best, 1e-9 * static_cast<double>(bytes * calls) / seconds);
+    if (seconds < 200e-6) calls *= 2;
+  }
+  return best;
 }
 
 // The mean over many time slices, stalls included.
@@ -46,6 +50,27 @@ double mean_rate(const Contestant& contestant, std::size_t bytes) {
   double seconds = 0, calls = 0;
   for (; seconds < 0.15; calls += 4) seconds += seconds_for(contestant, 4);
   return 1e-9 * static_cast<double>(bytes) * calls / seconds;
+}
+
+// Each library starts one thread for each further core. Giving them a core each shows the library at its
+// best.
+void pin_threads() {
+  static const std::vector<int> cores = [] {
+    cpu_set_t allowed;
+    sched_getaffinity(0, sizeof allowed, &allowed);
+    std::vector<int> list;
+    for (int core = 0; core < CPU_SETSIZE; ++core) {
+      if (CPU_ISSET(core, &allowed)) list.push_back(core);
+    }
+    return list;
+  }();
+  if (cores.size() == 1) return;
+  for (std::size_t others = 0; const auto& task : std::filesystem::directory_iterator("/proc/self/task")) {
+    const pid_t thread = std::stoi(task.path().filename());
+    cpu_set_t one{};
+    CPU_SET(cores[thread == getpid() ? 0 : 1 + others++ % (cores.size() - 1)], &one);
+    sched_setaffinity(thread, sizeof one, &one);
+  }
 }
 
 // Threads that keep cores busy for as long as this lives.
@@ -80,18 +105,22 @@ void compare(Accept::Harness& harness, const char* element, std::size_t count, s
       {kSimd, repeat([&] { return Peer::openmp_simd(values, count); })},
       {kTbb, repeat([&] { return Peer::tbb_auto(values, count); })},
       {kTbb, repeat([&] { return Peer::tbb_static(values, count); })},
-      {kLoad, [&](std::size_t calls) { peers::load(values, bytes, 1, calls); }},
+      {kLoad, [&](std::size_t calls) { peers::load<1>(values, bytes, 1, calls); }},
       {kOpenMp, repeat([&] { return Peer::openmp(values, count); })},
-      {kLoad, repeat([&] { return peers::load(values, bytes, cores, 1), 0; })},
-      {kCeiling, [&](std::size_t calls) { peers::load(values, bytes, cores, calls); }},
+      {kLoad, repeat([&] { return peers::load<1>(values, bytes, cores, 1), 0; })},
+      {kLoad, repeat([&] { return peers::load<4>(values, bytes, cores, 1), 0; })},
+      {kCeiling, [&](std::size_t calls) { peers::load<1>(values, bytes, cores, calls); }},
+      {kCeiling, [&](std::size_t calls) { peers::load<4>(values, bytes, cores, calls); }},
   };
   double rates[kColumns]{};
   for (std::size_t round = 0; round < rounds; ++round) {
     for (const auto& [column, contestant] : contestants) {
       if (busy && column >= kLoad) continue;
+      contestant(1);
+      if (!busy) pin_threads();
       rates[column] = std::max(rates[column], (busy ? mean_rate : best_rate)(contestant, bytes));
     }
-    std::this_thread::sleep_for(20ms);  // until OpenMP's threads stop spinning
+    std::this_thread::sleep_for(10ms);  // until OpenMP's threads stop spinning
   }
   const double ours = rates[kOurs];
   std::printf("%-7s %9zu %7.1f %7.1f %7.1f %7.1f %8.2f %6.2f %6.2f", element, count, ours, rates[kOpenMp],
@@ -114,6 +143,7 @@ int main(int argc, char** argv) {
   return harness.run(argc, argv, [&](const Accept::Options& options) {
     std::vector<std::size_t> counts{1 << 10, 1 << 16, 1 << 20, 1 << 26};
     if (options.size > 0) counts = {options.size};
+    peers::Sums<float>::tbb_auto(nullptr, 0);  // TBB counts the cores at its first call.
     const Hogs hogs(busy);
     std::printf("%-7s %9s %7s %7s %7s %7s %8s %6s %6s", "element", "count", "Accept", "OpenMP", "simd", "TBB",
                 "/OpenMP", "/simd", "/TBB");

@@ -86,20 +86,27 @@ template struct Sums<std::int64_t>;
 template struct Sums<float>;
 template struct Sums<double>;
 
+template <std::size_t kStreams>
 void load(const void* bytes, std::size_t size, unsigned threads, std::size_t passes) {
   const auto* const registers = reinterpret_cast<const volatile Register*>(
       reinterpret_cast<std::uintptr_t>(bytes) / sizeof(Register) * sizeof(Register));
-  const std::size_t count = size / sizeof(Register);
+  const std::size_t length = size / sizeof(Register) / threads / kStreams;
   const auto load_part = [&](std::size_t part) {
-    const std::size_t first = count * part / threads, end = count * (part + 1) / threads;
+    const volatile Register* const first = registers + part * kStreams * length;
     for (std::size_t pass = 0; pass < passes; ++pass) {
 #pragma GCC unroll 8
-      for (std::size_t i = first; i < end; ++i) [[maybe_unused]] const Register loaded = registers[i];
+      for (std::size_t i = 0; i < length; ++i) {
+        for (std::size_t stream = 0; stream < kStreams; ++stream)
+          [[maybe_unused]] const Register loaded = first[stream * length + i];
+      }
     }
   };
   if (threads == 1) return load_part(0);
 #pragma omp parallel num_threads(threads)
   load_part(omp_get_thread_num());
 }
+
+template void load<1>(const void*, std::size_t, unsigned, std::size_t);
+template void load<4>(const void*, std::size_t, unsigned, std::size_t);
 
 }  // namespace peers

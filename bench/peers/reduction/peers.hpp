@@ -16,8 +16,9 @@ struct Sums {
   static Accept::Sum<T> tbb_static(const T* values, std::size_t count);
 };
 
-// Loads every byte once and computes nothing, each OpenMP thread its own part, `passes` times between one
-// fork and its join.
+// Loads every byte once and computes nothing, each OpenMP thread its own part in kStreams streams, `passes`
+// times between one fork and its join.
+template <std::size_t kStreams>
 void load(const void* bytes, std::size_t size, unsigned threads, std::size_t passes);
 
 }  // namespace peers
