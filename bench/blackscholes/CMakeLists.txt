@@ -6,4 +6,7 @@ accept_add_network(price FILE price.network TRAIN_ON blackscholes TOPOLOGY 6 20 
 target_link_libraries(blackscholes PRIVATE price)
 
 accept_add_variant(blackscholes cpu NPU cpu)
+if(TARGET Accept::npu_opencl)
+  accept_add_variant(blackscholes opencl NPU opencl SKIP_CODE 77 LABELS opencl)
+endif()
 accept_run_on_zynq(blackscholes)

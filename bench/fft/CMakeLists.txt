@@ -6,4 +6,7 @@ accept_add_network(twiddle FILE twiddle.network TRAIN_ON fft TOPOLOGY 1 4 4 2
 target_link_libraries(fft PRIVATE twiddle)
 
 accept_add_variant(fft cpu NPU cpu)
+if(TARGET Accept::npu_opencl)
+  accept_add_variant(fft opencl NPU opencl SKIP_CODE 77 LABELS opencl)
+endif()
 accept_run_on_zynq(fft)

@@ -5,4 +5,7 @@ accept_add_network(ik FILE ik.network TRAIN_ON inversek2j TOPOLOGY 2 8 2)
 target_link_libraries(inversek2j PRIVATE ik)
 
 accept_add_variant(inversek2j cpu NPU cpu)
+if(TARGET Accept::npu_opencl)
+  accept_add_variant(inversek2j opencl NPU opencl SKIP_CODE 77 LABELS opencl)
+endif()
 accept_run_on_zynq(inversek2j)

@@ -6,4 +6,7 @@ accept_add_network(overlap FILE overlap.network TRAIN_ON jmeint TOPOLOGY 18 64 3
 target_link_libraries(jmeint PRIVATE overlap)
 
 accept_add_variant(jmeint cpu NPU cpu)
+if(TARGET Accept::npu_opencl)
+  accept_add_variant(jmeint opencl NPU opencl SKIP_CODE 77 LABELS opencl)
+endif()
 accept_run_on_zynq(jmeint)

@@ -7,4 +7,7 @@ accept_add_network(dct FILE dct.network TRAIN_ON jpeg TOPOLOGY 64 32 64
 target_link_libraries(jpeg PRIVATE dct)
 
 accept_add_variant(jpeg cpu NPU cpu)
+if(TARGET Accept::npu_opencl)
+  accept_add_variant(jpeg opencl NPU opencl SKIP_CODE 77 LABELS opencl)
+endif()
 accept_run_on_zynq(jpeg)

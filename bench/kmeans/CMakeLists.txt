@@ -8,4 +8,7 @@ accept_add_network(distance FILE distance.network TRAIN_ON kmeans TOPOLOGY 6 8 4
 target_link_libraries(kmeans PRIVATE distance)
 
 accept_add_variant(kmeans cpu NPU cpu)
+if(TARGET Accept::npu_opencl)
+  accept_add_variant(kmeans opencl NPU opencl SKIP_CODE 77 LABELS opencl)
+endif()
 accept_run_on_zynq(kmeans)

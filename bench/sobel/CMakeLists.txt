@@ -7,4 +7,7 @@ accept_add_network(gradient FILE gradient.network TRAIN_ON sobel TOPOLOGY 9 8 1
 target_link_libraries(sobel PRIVATE gradient)
 
 accept_add_variant(sobel cpu NPU cpu)
+if(TARGET Accept::npu_opencl)
+  accept_add_variant(sobel opencl NPU opencl SKIP_CODE 77 LABELS opencl)
+endif()
 accept_run_on_zynq(sobel)

@@ -143,7 +143,8 @@ int main(int argc, char** argv) {
   return harness.run(argc, argv, [&](const Accept::Options& options) {
     std::vector<std::size_t> counts{1 << 10, 1 << 16, 1 << 20, 1 << 26};
     if (options.size > 0) counts = {options.size};
-    peers::Sums<float>::tbb_auto(nullptr, 0);  // TBB counts the cores at its first call.
+    peers::Sums<float>::tbb_auto(std::vector(1, 0.0F).data(),
+                                 1);  // TBB counts the cores at its first call, so before pinning.
     const Hogs hogs(busy);
     std::printf("%-7s %9s %7s %7s %7s %7s %8s %6s %6s", "element", "count", "Accept", "OpenMP", "simd", "TBB",
                 "/OpenMP", "/simd", "/TBB");

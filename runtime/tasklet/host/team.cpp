@@ -98,21 +98,23 @@ class Team {
   }
 
   void run_independent(unsigned count, Job job, const void* body) {
-    const bool alone = alone_until_ != Clock::time_point() && Clock::now() < alone_until_;
-    const unsigned threads = alone ? 1 : std::min(count, tasklet_cores());
-    post(count, threads, job, body);
     const Clock::time_point start = Clock::now();
+    const unsigned threads = start < alone_until_ ? 1 : std::min(count, tasklet_cores());
+    post(count, threads, job, body);
     for (unsigned id = 0; id < share_start(1, count, threads); ++id) job(body, id);
-    const Clock::duration slept = finish(threads);
-    if (alone) return;
-    alone_until_ = {};
-    // Most of the call went on a thread that had lost its core. That will recur, so do without for a while.
-    if (slept.count() > 0 && 2 * slept > Clock::now() - start) {
-      alone_until_ = Clock::now() + std::min<Clock::duration>(8 * slept, std::chrono::milliseconds(100));
-    }
+    if (const Clock::duration slept = finish(threads); slept.count() > 0) back_off(start, slept);
   }
 
  private:
+  // If most of a call went on a thread that had lost its core, do without threads for a while, and for longer
+  // each time that it soon happens again.
+  void back_off(Clock::time_point start, Clock::duration slept) {
+    const Clock::time_point now = Clock::now();
+    if (2 * slept < now - start) return;
+    back_off_factor_ = start - alone_until_ < 4 * slept ? std::min(2 * back_off_factor_ + 1, 15) : 0;
+    alone_until_ = now + std::min<Clock::duration>(back_off_factor_ * slept, std::chrono::milliseconds(100));
+  }
+
   static unsigned share_start(unsigned thread, unsigned count, unsigned threads) {
     return (thread * count + threads - 1) / threads;
   }
@@ -136,6 +138,7 @@ class Team {
   Worker workers_[kMaxTasklets - 1];
   unsigned started_ = 0;
   Clock::time_point alone_until_;
+  int back_off_factor_ = 0;
 };
 
 // Sole use of the program's team, unless another thread or an enclosing call has it.
