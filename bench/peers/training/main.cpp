@@ -1,5 +1,5 @@
 // Trains the same shape on the same file with `accept train` and with FANN, and scores both on other rows.
-// Usage: peers-training [SECONDS], the time that FANN gets in each of its set-ups. Works in this folder.
+// Usage: peers_training [SECONDS], the time that FANN gets in each of its set-ups. Works in this folder.
 #include <floatfann.h>
 #include <sys/resource.h>
 

@@ -21,6 +21,10 @@ constexpr int packed_size(LayerShape layer) {
   return round_up((layer.inputs + 1) * layer.outputs, kMaxLanes) + kMaxLanes;
 }
 
+constexpr bool is_smooth(accept_activation activation) {
+  return activation == ACCEPT_SIGMOID || activation == ACCEPT_TANH;
+}
+
 // A sigmoid's sum arrives as a power of two in these units. They are so small that no finite input overflows.
 constexpr float kExponentUnit = 0x1p-20F;
 
@@ -33,9 +37,7 @@ constexpr double packing_scale(accept_activation activation) {
 }
 
 // Roughly the instructions that a neuron, or a vector of them, costs.
-constexpr int neuron_cost(LayerShape layer) {
-  return layer.inputs + (layer.activation == ACCEPT_SIGMOID || layer.activation == ACCEPT_TANH ? 8 : 1);
-}
+constexpr int neuron_cost(LayerShape layer) { return layer.inputs + (is_smooth(layer.activation) ? 8 : 1); }
 
 using Build = void(const float* packed_weights, const float* in, float* out, size_t rows);
 

@@ -25,38 +25,43 @@ class Kernel {
       run_single(weights, in, out);
     } else if constexpr (kLanes >= 8 &&
                          Wide::kCost / double{Wide::kRows} < Narrow::kCost / double{Narrow::kRows}) {
-      run_blocks<Wide>(weights, in, out, rows);
+      run_rows<Wide>(weights, in, out, rows);
     } else {
-      run_blocks<Narrow>(weights, in, out, rows);
+      run_rows<Narrow>(weights, in, out, rows);
     }
   }
 
  private:
   __attribute__((noinline)) static void run_single(const float* weights, const float* in, float* out) {
-    Single::run(weights, in, out);
+    Single::run(weights, in, out, 1);
   }
 
-  template <class Block>
-  __attribute__((noinline)) static void run_block(const float* weights, const float* in, float* out) {
-    Block::run(weights, in, out);
-  }
-
-  template <class Block>
+  template <class Layout>
   __attribute__((noinline)) static void run_blocks(const float* weights, const float* in, float* out,
-                                                   size_t rows) {
-    for (; rows >= Block::kRows;
-         rows -= Block::kRows, in += Block::kRows * kInputs, out += Block::kRows * kOutputs) {
-      run_block<Block>(weights, in, out);
+                                                   int blocks) {
+    Layout::run(weights, in, out, blocks);
+  }
+
+  template <class Layout>
+  __attribute__((noinline)) static void run_rows(const float* weights, const float* in, float* out,
+                                                 size_t rows) {
+    while (rows >= Layout::kRows) {
+      const size_t blocks =
+          rows < Layout::kRows * Layout::kMostBlocks ? rows / Layout::kRows : Layout::kMostBlocks;
+      run_blocks<Layout>(weights, in, out, static_cast<int>(blocks));
+      rows -= blocks * Layout::kRows;
+      in += blocks * Layout::kRows * kInputs;
+      out += blocks * Layout::kRows * kOutputs;
     }
     // The rest goes row by row or as one padded block, whichever is cheaper.
-    if (rows * Single::kCost <= Block::kCost + 64) {
+    if (rows * Single::kCost <= Layout::kCost + 64) {
       for (; rows > 0; --rows, in += kInputs, out += kOutputs) run_single(weights, in, out);
     } else {
-      float padded_in[Block::kRows * kInputs];
-      float padded_out[Block::kRows * kOutputs];
+      float padded_in[Layout::kRows * kInputs];
+      float padded_out[Layout::kRows * kOutputs];
       __builtin_memcpy(padded_in, in, rows * kInputs * sizeof(float));
-      __builtin_memset(padded_in + rows * kInputs, 0, (Block::kRows - rows) * kInputs * sizeof(float));
-      run_block<Block>(weights, padded_in, padded_out);
+      __builtin_memset(padded_in + rows * kInputs, 0, (Layout::kRows - rows) * kInputs * sizeof(float));
+      run_blocks<Layout>(weights, padded_in, padded_out, 1);
       __builtin_memcpy(out, padded_out, rows * kOutputs * sizeof(float));
     }
   }

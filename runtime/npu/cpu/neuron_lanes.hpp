@@ -27,8 +27,9 @@ class NeuronLanes {
   static constexpr int kCost =
       Rows *
       ((vectors_for(Layers) * neuron_cost(Layers) + (vectors_for(Layers) % 2 * Layers.inputs / 2)) + ...);
+  static constexpr int kMostBlocks = 1;
 
-  ACCEPT_INLINE static void run(const float* weights, const float* in, float* out) {
+  ACCEPT_INLINE static void run(const float* weights, const float* in, float* out, int /*blocks*/) {
     constexpr LayerShape kLayers[] = {Layers...};
     run_layers<kLayers[0].inputs, Layers...>(weights, in, out);
   }
@@ -74,7 +75,7 @@ class NeuronLanes {
     constexpr int kParts = Rows * Vectors <= 2 ? 4 : Rows * Vectors <= 4 ? 2 : 1;
     accumulate_in_parts<Layer.inputs, kParts, Strides{InStride, 1, Layer.outputs}>(sums, in,
                                                                                    weights + Layer.outputs);
-    store_activated<Layer.activation, OutStride>(out, sums);
+    store_activated<Layer.activation, true, OutStride>(out, sums);
   }
 
   // A small tile would wait for each product in turn, so its inputs are summed in independent parts.

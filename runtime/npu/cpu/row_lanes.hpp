@@ -1,4 +1,4 @@
-// Runs a block with one row in each lane. No lane is idle however narrow the layers, but rows are transposed.
+// Runs blocks with one row in each lane. No lane is idle however narrow the layers, but rows are transposed.
 #pragma once
 
 #include "tile.hpp"
@@ -20,43 +20,60 @@ class RowLanes {
   static constexpr int kRows = kVectors * kLanes;
   static constexpr int kCost =
       kVectors * ((Layers.outputs * neuron_cost(Layers)) + ... + (3 * (kInputs + kOutputs)));
+  // Long passes over few values at a time: as many blocks as half of a level 1 cache holds.
+  static constexpr int kMostBlocks = 1 + 4096 / (kRows * (Layers.outputs + ... + kInputs));
 
-  static void run(const float* weights, const float* in, float* out) {
-    alignas(64) float lanes[kInputs * kRows];
-    ACCEPT_UNROLL for (int v = 0; v < kVectors; ++v) {
-      rows_to_lanes<kInputs, kRows>(in + v * kLanes * kInputs, lanes + v * kLanes);
+  static void run(const float* weights, const float* in, float* out, int blocks) {
+    alignas(64) float lanes[kMostBlocks * kInputs * kRows];
+    for (int block = 0; block < blocks; ++block) {
+      ACCEPT_UNROLL for (int v = 0; v < kRows; v += kLanes) {
+        rows_to_lanes<kInputs, kRows>(in + (block * kRows + v) * kInputs,
+                                      lanes + block * kRows * kInputs + v);
+      }
     }
-    run_layers<Layers...>(weights, lanes, out);
+    run_layers<Layers...>(weights, lanes, out, blocks);
   }
 
  private:
   template <LayerShape Layer, LayerShape... Rest>
-  ACCEPT_INLINE static void run_layers(const float* weights, const float* in, float* out) {
+  ACCEPT_INLINE static void run_layers(const float* weights, const float* in, float* out, int blocks) {
+    alignas(64) float lanes[kMostBlocks * Layer.outputs * kRows];
     constexpr int kTiled = Layer.outputs / kNeurons * kNeurons;
-    alignas(64) float lanes[Layer.outputs * kRows];
     for (int first = 0; first < kTiled; first += kNeurons) {
-      run_tile<Layer, kNeurons>(weights + first, in, lanes + first * kRows);
+      run_tiles<Layer, kNeurons>(weights + first, in, lanes + first * kRows, blocks);
     }
     if constexpr (kTiled < Layer.outputs) {
-      run_tile<Layer, Layer.outputs - kTiled>(weights + kTiled, in, lanes + kTiled * kRows);
+      run_tiles<Layer, Layer.outputs - kTiled>(weights + kTiled, in, lanes + kTiled * kRows, blocks);
     }
+    if constexpr (is_smooth(Layer.activation)) {
+      constexpr int kGroup = Layer.outputs * kVectors < 4 ? 1 : 2;
+      smooth_all<Layer.activation, Vector, kGroup>(lanes, blocks * Layer.outputs * kVectors);
+    }
+
     if constexpr (sizeof...(Rest) > 0) {
-      run_layers<Rest...>(weights + packed_size(Layer), lanes, out);
+      run_layers<Rest...>(weights + packed_size(Layer), lanes, out, blocks);
     } else {
-      ACCEPT_UNROLL for (int v = 0; v < kVectors; ++v) {
-        lanes_to_rows<kOutputs, kRows>(lanes + v * kLanes, out + v * kLanes * kOutputs);
+      for (int block = 0; block < blocks; ++block) {
+        ACCEPT_UNROLL for (int v = 0; v < kRows; v += kLanes) {
+          lanes_to_rows<kOutputs, kRows>(lanes + block * kRows * kOutputs + v,
+                                         out + (block * kRows + v) * kOutputs);
+        }
       }
     }
   }
 
   template <LayerShape Layer, int Neurons>
-  ACCEPT_INLINE static void run_tile(const float* weights, const float* in, float* out) {
-    Vector sums[Neurons][kVectors];
-    ACCEPT_UNROLL for (int n = 0; n < Neurons; ++n) {
-      ACCEPT_UNROLL for (Vector& sum : sums[n]) sum = splat<Vector>(weights[n]);
+  ACCEPT_INLINE static void run_tiles(const float* weights, const float* in, float* out, int blocks) {
+    for (; blocks > 0; --blocks, in += Layer.inputs * kRows, out += Layer.outputs * kRows) {
+      // Or the compiler would load all the weights ahead of the loop, only to spill them.
+      if constexpr (Layer.inputs * Neurons > 8) asm("" : "+r"(weights));
+      Vector sums[Neurons][kVectors];
+      ACCEPT_UNROLL for (int n = 0; n < Neurons; ++n) {
+        ACCEPT_UNROLL for (Vector& sum : sums[n]) sum = splat<Vector>(weights[n]);
+      }
+      accumulate<Layer.inputs, Strides{1, Layer.outputs, kRows}>(sums, weights + Layer.outputs, in);
+      store_activated<Layer.activation, false, kRows>(out, sums);
     }
-    accumulate<Layer.inputs, Strides{1, Layer.outputs, kRows}>(sums, weights + Layer.outputs, in);
-    store_activated<Layer.activation, kRows>(out, sums);
   }
 };
 

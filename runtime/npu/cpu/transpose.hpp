@@ -34,8 +34,10 @@ ACCEPT_INLINE void shuffle(V& a, V& b) {
   a = first;
 }
 
-constexpr int zipped(int lane) { return lane % 2 * kLanes + lane / 2; }
-constexpr int unzipped(int lane) { return lane % kLanes * 2 + lane / kLanes; }
+// Shuffles are cheap only within groups of four lanes. Loads and stores move the groups.
+constexpr int unzipped_in_fours(int lane) {
+  return lane % 4 / 2 * kLanes + lane % kLanes / 4 * 4 + lane % 2 * 2 + lane / kLanes;
+}
 constexpr int zipped_in_fours(int lane) {
   return lane % 2 * kLanes + lane % kLanes / 4 * 4 + lane % 4 / 2 + lane / kLanes * 2;
 }
@@ -92,8 +94,8 @@ ACCEPT_INLINE void rows_to_lanes(const float* rows, float* lanes) {
   if constexpr (Width == 1 || kLanes == 1) {
     ACCEPT_UNROLL for (int i = 0; i < Width; ++i) store(lanes + i * Stride, load<V>(rows + i));
   } else if constexpr (Width == 2) {
-    V a = load<V>(rows), b = load<V>(rows + kLanes);
-    shuffle<unzipped>(a, b);
+    V a = load_fours<Width>(rows), b = load_fours<Width>(rows + 4);
+    shuffle<unzipped_in_fours>(a, b);
     store(lanes, a);
     store(lanes + Stride, b);
   } else {
@@ -113,9 +115,9 @@ ACCEPT_INLINE void lanes_to_rows(const float* lanes, float* rows) {
     ACCEPT_UNROLL for (int i = 0; i < Width; ++i) store(rows + i, load<V>(lanes + i * Stride));
   } else if constexpr (Width == 2) {
     V a = load<V>(lanes), b = load<V>(lanes + Stride);
-    shuffle<zipped>(a, b);
-    store(rows, a);
-    store(rows + kLanes, b);
+    shuffle<zipped_in_fours>(a, b);
+    store_fours<Width>(rows, a);
+    store_fours<Width>(rows + 4, b);
   } else {
     for_each_four<Width>([=](int first, int) __attribute__((always_inline)) {
       V v[4];

@@ -126,6 +126,29 @@ ACCEPT_INLINE Floats<16> at_most(Floats<16> limit, Floats<16> a) { return _mm512
 #endif
 #endif
 
+// NEON's loads and stores can advance their pointer but take no offset. Hiding the pointer keeps GCC from
+// turning the steps back into offsets, each of which costs an addition.
+template <class V, class Float>
+ACCEPT_INLINE void advance(Float*& pointer) {
+  pointer += kLanesOf<V>;
+#ifdef ACCEPT_NEON32
+  asm("" : "+r"(pointer));
+#endif
+}
+
+template <class V>
+ACCEPT_INLINE V load_next(const float*& from) {
+  const V a = load<V>(from);
+  advance<V>(from);
+  return a;
+}
+
+template <class V>
+ACCEPT_INLINE void store_next(float*& to, V a) {
+  store(to, a);
+  advance<V>(to);
+}
+
 // Moves each lane's lowest bits into the exponent.
 template <class V>
 ACCEPT_INLINE V low_bits_as_exponent(V a) {

@@ -1,5 +1,5 @@
 // Times accept_npu_run beside Eigen, XNNPACK and FANN on one thread, and checks each against doubles.
-// Usage: peers-networks [ROWS...]. Rows that are not a multiple of 32 also get misaligned buffers.
+// Usage: peers_networks [ROWS...]. Rows that are not a multiple of 32 also get misaligned buffers.
 #include <floatfann.h>
 
 #include <algorithm>
