@@ -24,6 +24,7 @@ function(accept_add_network name)
   _accept_add_npu_library(${name} ${sources})
   target_include_directories(${name} PUBLIC "${folder}/include")
   target_link_libraries(${name} PUBLIC Accept::npu PRIVATE accept_npu_kernel)
+  target_link_options(${name} INTERFACE LINKER:-u,${name}_mlp) # A program for snnap.h never names it.
   _accept_add_network_checks()
 
   list(TRANSFORM arg_INPUT_RANGE PREPEND "--range=" OUTPUT_VARIABLE options)

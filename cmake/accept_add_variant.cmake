@@ -3,18 +3,20 @@
 # Builds a benchmark another way, as the executable and test <benchmark>.<variant>, and scores it against the
 # benchmark. It has the benchmark's sources, includes, definitions, options and libraries, later ones too.
 #
-#   NPU <back-end>          sends accept_npu_map through Accept::npu_<back-end>, and adds the label npu
+#   NPU <back-end>          sends accept_npu_map through Accept::npu_<back-end>, and adds the label npu;
+#                           `fpga` adds rtl too. Off the Zynq, a variant on `fpga` or `snnap` is left out
 #   DEFINITIONS <def>...    these replace the benchmark's of the same name
 #   OPTIONS <option>...     compile options
 #   LIBRARIES <lib>...      linked ahead of the benchmark's
 #   MAX_ERROR <fraction>    replaces the benchmark's
 #   SKIP_CODE <n>           replaces the benchmark's
 #   LABELS <label>...       for CTest, beside the benchmark's
+#   WITHOUT_LABELS <label>...  those that it would get, and should not
 function(accept_add_variant benchmark variant)
   if(variant MATCHES "^(NPU|DEFINITIONS|OPTIONS|LIBRARIES)$")
     message(FATAL_ERROR "accept_add_variant(${benchmark}): give the variant a name before ${variant}.")
   endif()
-  _accept_parse_arguments(2 ${ARGC} "NPU;MAX_ERROR;SKIP_CODE" "DEFINITIONS;OPTIONS;LIBRARIES;LABELS")
+  _accept_parse_arguments(2 ${ARGC} "NPU;MAX_ERROR;SKIP_CODE" "DEFINITIONS;OPTIONS;LIBRARIES;LABELS;WITHOUT_LABELS")
   set(is_benchmark FALSE)
   if(TARGET ${benchmark})
     get_property(is_benchmark TARGET ${benchmark} PROPERTY ACCEPT_IS_BENCHMARK)
@@ -29,6 +31,11 @@ function(accept_add_variant benchmark variant)
     message(FATAL_ERROR "${call}: MAX_ERROR needs the benchmark to have METRIC or EVAL to measure the error.")
   endif()
 
+  get_property(elsewhere GLOBAL PROPERTY ACCEPT_NPU_BACKENDS_ELSEWHERE)
+  if(DEFINED arg_NPU AND arg_NPU IN_LIST elsewhere)
+    return()
+  endif()
+
   set(name ${benchmark}.${variant})
   _accept_clone_benchmark(${name} ${benchmark})
   target_compile_definitions(${name} PRIVATE ${arg_DEFINITIONS})
@@ -37,7 +44,8 @@ function(accept_add_variant benchmark variant)
   get_property(labels TARGET ${benchmark} PROPERTY ACCEPT_LABELS)
   if(DEFINED arg_NPU)
     _accept_use_backend(${name} ${arg_NPU})
-    list(APPEND labels npu)
+    get_property(backend_labels TARGET Accept::npu_${arg_NPU} PROPERTY ACCEPT_LABELS)
+    list(APPEND labels npu ${backend_labels})
   endif()
 
   set(settings "")
@@ -45,6 +53,7 @@ function(accept_add_variant benchmark variant)
   _accept_set_number(MAX_ERROR max_error)
   _accept_set_number(SKIP_CODE skip_code)
   list(APPEND labels ${arg_LABELS})
+  list(REMOVE_ITEM labels "" ${arg_WITHOUT_LABELS})
   set_target_properties(${name} PROPERTIES ACCEPT_SETTINGS "${settings}" ACCEPT_LABELS "${labels}")
   set_property(TARGET ${benchmark} APPEND PROPERTY ACCEPT_VARIANTS ${name})
   get_property(on_zynq TARGET ${benchmark} PROPERTY ACCEPT_ON_ZYNQ)

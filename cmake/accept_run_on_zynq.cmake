@@ -29,7 +29,8 @@ function(accept_run_on_zynq target)
   if(bitstream MATCHES "\\.(xsa|hdf)$" AND NOT DEFINED arg_PS7_INIT)
     string(APPEND settings "  \"ps7_init\": \"\",\n") # The archive's, rather than the benchmark's.
   endif()
-  set_target_properties(${target} PROPERTIES ACCEPT_BOARD_SETTINGS "${settings}" ACCEPT_ON_ZYNQ TRUE)
+  set_target_properties(${target} PROPERTIES ACCEPT_BOARD_SETTINGS "${settings}" ACCEPT_ON_ZYNQ TRUE
+                        ACCEPT_BITSTREAM "${arg_BITSTREAM}")
 
   # A variant is scored against its benchmark, which runs in the same way unless it is told otherwise.
   get_property(benchmark TARGET ${target} PROPERTY ACCEPT_BENCHMARK)

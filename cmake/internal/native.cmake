@@ -3,6 +3,12 @@
 # An installed package has it. From a source tree it is built as a project of its own, in ACCEPT_NATIVE_DIR,
 # which builds for several platforms can share.
 
+# The command that configures a project for this machine. The environment may be set up for the cross compiler.
+function(_accept_native_cmake result)
+  set(${result} "${CMAKE_COMMAND}" -E env --unset=CMAKE_TOOLCHAIN_FILE --unset=CC --unset=CXX --unset=CFLAGS
+      --unset=CXXFLAGS --unset=LDFLAGS "${CMAKE_COMMAND}" -G "${CMAKE_GENERATOR}" PARENT_SCOPE)
+endfunction()
+
 function(_accept_add_native_program)
   cmake_path(SET root NORMALIZE "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../..")
   add_executable(Accept::accept IMPORTED GLOBAL)
@@ -18,10 +24,8 @@ function(_accept_add_native_program)
   set(ACCEPT_NATIVE_DIR "${CMAKE_BINARY_DIR}/accept-native" CACHE PATH "Where the accept program is built")
   set(folder "${ACCEPT_NATIVE_DIR}")
   file(MAKE_DIRECTORY "${folder}")
-  # The environment may be set up for the cross compiler.
-  set(configure flock "${folder}" "${CMAKE_COMMAND}" -E env --unset=CMAKE_TOOLCHAIN_FILE --unset=CC --unset=CXX
-      --unset=CFLAGS --unset=CXXFLAGS --unset=LDFLAGS
-      "${CMAKE_COMMAND}" -S "${root}" -B "${folder}" -G "${CMAKE_GENERATOR}" -DACCEPT_BUILD_BENCHMARKS=OFF)
+  _accept_native_cmake(native_cmake)
+  set(configure flock "${folder}" ${native_cmake} -S "${root}" -B "${folder}" -DACCEPT_BUILD_BENCHMARKS=OFF)
   if(NOT EXISTS "${folder}/cmake_install.cmake")
     message(STATUS "Configuring the accept program in ${folder}")
     execute_process(COMMAND ${configure} OUTPUT_QUIET ERROR_VARIABLE errors RESULT_VARIABLE failed)

@@ -59,7 +59,7 @@ void {0}_kernel(const float* in, float* out, size_t rows) {{
   {0}_baseline(kPacked, in, out, rows);
 }}
 
-__attribute__((constructor)) static void prepare() {{ accept_npu_backend_prepare(&{0}_mlp); }}
+__attribute__((constructor)) static void attach() {{ accept_npu_attach(&{0}_mlp); }}
 )";
 
 constexpr std::string_view kKernelSource = R"(#include "cpu/kernel.hpp"

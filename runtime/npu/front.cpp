@@ -6,6 +6,8 @@
 namespace {
 
 uint64_t rows_run;
+size_t attached_count;
+const accept_mlp* last_attached;
 
 __attribute__((destructor)) void report_rows() {
   if (rows_run != 0) accept_report_counter("npu_rows", rows_run);
@@ -26,6 +28,17 @@ void accept_npu_run(const accept_network* network, const float* in, float* out, 
 }
 
 __attribute__((weak)) void accept_npu_backend_prepare(const accept_mlp*) {}
+
+void accept_npu_attach(const accept_mlp* mlp) {
+  ++attached_count;
+  last_attached = mlp;
+  accept_npu_backend_prepare(mlp);
+}
+
+size_t accept_npu_attached(const accept_mlp** last) {
+  *last = last_attached;
+  return attached_count;
+}
 
 #if ACCEPT_NPU_MODE != ACCEPT_NPU_RECORD
 void accept_npu_record(const accept_network*, const float*, const float*, size_t) {}

@@ -37,7 +37,7 @@ typedef struct accept_mlp {
   size_t outputs;
   size_t layer_count;  // 0 until the network is trained; no back end is called then
   const accept_layer* layers;
-  const accept_range* input_ranges;                           // one for each input
+  const accept_range* input_ranges;                          // one for each input
   void (*kernel)(const float* in, float* out, size_t rows);  // SIMD code compiled for this network
 } accept_mlp;
 
@@ -47,6 +47,11 @@ void accept_npu_backend_run(const accept_mlp* mlp, const float* in, float* out, 
 // Optional, and in the same file as accept_npu_backend_run. Called for each trained network by a static
 // constructor, so that preparing it is not timed. Another constructor may run the network first.
 void accept_npu_backend_prepare(const accept_mlp* mlp);
+
+// That constructor calls the first. The second counts those calls, for snnap.h, whose callers name no
+// network.
+void accept_npu_attach(const accept_mlp* mlp);
+size_t accept_npu_attached(const accept_mlp** last);
 
 #ifdef __cplusplus
 }
