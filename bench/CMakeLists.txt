@@ -13,3 +13,13 @@ add_subdirectory(jmeint)
 add_subdirectory(jpeg)
 add_subdirectory(kmeans)
 add_subdirectory(sobel)
+
+if(ACCEPT_ZYNQ)
+  foreach(name blackscholes fft inversek2j jmeint jpeg kmeans sobel)
+    set(results "${CMAKE_BINARY_DIR}/results/${name}")
+    add_test(NAME ${name}.close-to-float COMMAND awk -f "${CMAKE_CURRENT_SOURCE_DIR}/close_to_float.awk"
+      "${results}.cpu/result.json" "${results}.fpga/result.json")
+    set_tests_properties(${name}.close-to-float PROPERTIES LABELS rtl SKIP_RETURN_CODE 77
+      FIXTURES_REQUIRED "accept.ran.${name}.cpu;accept.ran.${name}.fpga")
+  endforeach()
+endif()

@@ -1,7 +1,7 @@
 # The package: the program, and as sources all that a user's build compiles. Paths in it are relative.
 
 install(TARGETS accept DESTINATION bin)
-install(DIRECTORY cmake runtime toolchains DESTINATION share/accept
+install(DIRECTORY bitstreams cmake runtime toolchains DESTINATION share/accept
         PATTERN install.cmake EXCLUDE PATTERN subproject.cmake EXCLUDE)
 install(DIRECTORY docs/ DESTINATION share/doc/accept/docs)
 install(FILES README.md CHANGELOG.md LICENSE DESTINATION share/doc/accept)

@@ -56,6 +56,7 @@ add_test(NAME test.fuzz COMMAND "${CMAKE_CTEST_COMMAND}"
          --build-and-test "${CMAKE_CURRENT_SOURCE_DIR}/fuzz" "${work}/fuzz" --build-generator Ninja --build-noclean
          --build-options -DCMAKE_CXX_COMPILER=clang++ --test-command "${CMAKE_CTEST_COMMAND}" --output-on-failure)
 
+add_subdirectory(fpga)
 add_subdirectory(runner)
 add_subdirectory(package)
 add_subdirectory(harness)

@@ -1,0 +1,52 @@
+# The NPU's hardware, as part of the user's build. Defines:
+#   accept_npu_spec   the spec as C++ constants
+#   accept-npu-rtl    the RTL that runs beside the emulator; only for a Zynq, and with Verilator
+#   npu-synthesis     prints the size and logic depth, with Yosys
+#   npu-bitstream     builds npu.xsa, with Vivado
+
+set(ACCEPT_NPU_SPEC "" CACHE FILEPATH "A JSON file that overrides keys of the NPU's spec")
+set(ACCEPT_VIVADO_BOARD zedboard CACHE STRING "The board that npu-bitstream is for, as Vivado names it")
+
+include(spec.cmake)
+set(spec "${ACCEPT_NPU_SPEC}")
+if(spec)
+  cmake_path(ABSOLUTE_PATH spec BASE_DIRECTORY "${CMAKE_SOURCE_DIR}")
+endif()
+set(spec_folder "${CMAKE_BINARY_DIR}/accept-npu")
+_accept_generate_npu_spec("${spec}" "${spec_folder}")
+
+add_library(accept_npu_spec INTERFACE)
+target_include_directories(accept_npu_spec INTERFACE "${spec_folder}")
+
+add_custom_target(npu-synthesis
+  "${CMAKE_COMMAND}" "-DSPEC_FOLDER=${spec_folder}" -P "${CMAKE_CURRENT_SOURCE_DIR}/yosys/report.cmake"
+  USES_TERMINAL VERBATIM)
+add_custom_target(npu-bitstream
+  sh -c [[command -v vivado || { echo "vivado is not on PATH. Source Vivado's settings64.sh."; exit 1; }]]
+  COMMAND vivado -mode batch -source "${CMAKE_CURRENT_SOURCE_DIR}/vivado/build.tcl"
+          -tclargs "${ACCEPT_VIVADO_BOARD}"
+  WORKING_DIRECTORY "${spec_folder}" USES_TERMINAL VERBATIM)
+
+if(NOT ACCEPT_ZYNQ)
+  return()
+endif()
+include(simulation/rtl_library.cmake)
+_accept_find_verilator(why_not)
+add_custom_target(accept-npu-rtl)
+if(why_not)
+  set_property(TARGET accept-npu-rtl PROPERTY ACCEPT_SKIP_EMULATED "${why_not}")
+  return()
+endif()
+
+set(folder "${spec_folder}/simulation")
+file(GLOB sources rtl/* simulation/* ../runtime/npu/fpga/*.hpp ../runtime/core/block.hpp)
+_accept_native_cmake(native_cmake)
+add_custom_command(OUTPUT "${folder}/accept-npu-rtl"
+  COMMAND ${native_cmake} -S "${CMAKE_CURRENT_SOURCE_DIR}/simulation" -B "${folder}" --log-level=WARNING
+          "-DSPEC_FOLDER=${spec_folder}" "-DACCEPT_VERILATOR=${ACCEPT_VERILATOR}"
+  COMMAND "${CMAKE_COMMAND}" --build "${folder}" --parallel 2
+  COMMAND "${CMAKE_COMMAND}" -E touch "${folder}/accept-npu-rtl"
+  DEPENDS ${sources} "${spec_folder}/npu_spec.vh" "${spec_folder}/hardware/spec.hpp"
+  COMMENT "Building the NPU's RTL with Verilator" VERBATIM)
+target_sources(accept-npu-rtl PRIVATE "${folder}/accept-npu-rtl")
+set_property(TARGET accept-npu-rtl PROPERTY ACCEPT_COMPANION "${folder}/accept-npu-rtl")

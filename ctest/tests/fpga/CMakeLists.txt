@@ -1,0 +1,58 @@
+set(bitstreams "${PROJECT_SOURCE_DIR}/bitstreams")
+set(npu "${PROJECT_SOURCE_DIR}/runtime/npu")
+_accept_generate_npu_spec("" "${CMAKE_CURRENT_BINARY_DIR}/default")
+_accept_generate_npu_spec("${CMAKE_CURRENT_SOURCE_DIR}/small.json" "${CMAKE_CURRENT_BINARY_DIR}/small")
+
+# The runtime's sources for one spec, built with exceptions so that a test can catch accept_fail.
+foreach(spec default small)
+  add_library(test_npu_${spec} STATIC failing.cpp networks.cpp "${npu}/fpga/driver.cpp" "${npu}/sim/model.cpp"
+    "${npu}/hardware/cost.cpp" "${npu}/hardware/fixed_network.cpp" "${npu}/hardware/program.cpp")
+  target_include_directories(test_npu_${spec} PUBLIC "${npu}" "${npu}/include" "${npu}/../core/include"
+    "${CMAKE_CURRENT_BINARY_DIR}/${spec}")
+  set_property(TARGET test_npu_${spec} PROPERTY UNITY_BUILD ${ACCEPT_UNITY_BUILD})
+endforeach()
+target_compile_options(test_npu_default PRIVATE -O2)
+target_compile_options(test_npu_small PRIVATE -fsanitize=address,undefined -fno-sanitize-recover=all)
+target_link_options(test_npu_small INTERFACE -fsanitize=address,undefined)
+
+accept_add_tests(fpga SOURCES handshake_test.cpp model_test.cpp "${npu}/snnap/handshake.cpp" USES test_npu_default)
+accept_add_tests(fpga-project SOURCES project_test.cpp FIXTURES accept.installed)
+add_test(NAME test.fpga-spec COMMAND "${CMAKE_COMMAND}" "-DBITSTREAMS=${bitstreams}" "-DWORK=${work}/spec"
+  -P "${CMAKE_CURRENT_SOURCE_DIR}/spec_test.cmake")
+
+# Adds a test that is reported as skipped, with the reason.
+function(add_skipped_test name reason)
+  add_test(NAME ${name} COMMAND "${CMAKE_COMMAND}" -E echo "Skipped: ${reason}")
+  set_property(TEST ${name} PROPERTY SKIP_REGULAR_EXPRESSION Skipped)
+endfunction()
+
+# Adds a test that runs in the default spec's folder, if `program` is installed.
+function(add_tool_test name program)
+  find_program(found ${program} NO_CACHE)
+  if(found)
+    add_test(NAME ${name} COMMAND ${ARGN} WORKING_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/default")
+  else()
+    add_skipped_test(${name} "${program} is not installed")
+  endif()
+endfunction()
+
+add_tool_test(test.rtl-synthesis yosys "${CMAKE_COMMAND}" "-DBITSTREAMS=${bitstreams}"
+  "-DSPEC_FOLDER=${CMAKE_CURRENT_BINARY_DIR}/default" -P "${CMAKE_CURRENT_SOURCE_DIR}/fits_7z020.cmake")
+add_tool_test(test.rtl-vivado-script tclsh
+  tclsh "${CMAKE_CURRENT_SOURCE_DIR}/vivado_stand_in.tcl" "${bitstreams}/vivado/build.tcl")
+
+include("${bitstreams}/simulation/rtl_library.cmake")
+_accept_find_verilator(why_not)
+if(why_not)
+  add_skipped_test(test.rtl "${why_not}")
+  return()
+endif()
+file(GLOB rtl "${bitstreams}/rtl/*.v" "${bitstreams}/rtl/*.sv")
+list(TRANSFORM rtl REPLACE ".*/" "")
+foreach(spec default small)
+  _accept_add_rtl_library(test_rtl_${spec} "${CMAKE_CURRENT_BINARY_DIR}/${spec}")
+  add_test(NAME test.rtl-lint-${spec} COMMAND "${ACCEPT_VERILATOR}" --lint-only -Wall ${rtl}
+    WORKING_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/test_rtl_${spec}_verilated")
+endforeach()
+accept_add_tests(rtl SOURCES driver_test.cpp rtl_test.cpp speed_test.cpp USES test_npu_default test_rtl_default)
+accept_add_tests(rtl-small SOURCES rtl_test.cpp USES test_npu_small test_rtl_small)

@@ -1,0 +1,68 @@
+# Each impossible spec is refused by name, and the signature follows exactly what shapes the hardware.
+cmake_policy(VERSION 3.25)
+set(spec "${WORK}/my spec.json")
+
+# Sets `status`, `message` and `header`.
+function(generate json)
+  file(REMOVE_RECURSE "${WORK}")
+  file(WRITE "${spec}" "${json}")
+  execute_process(COMMAND "${CMAKE_COMMAND}" "-DACCEPT_NPU_SPEC=${spec}" "-DOUTPUT=${WORK}"
+    -P "${BITSTREAMS}/spec.cmake" RESULT_VARIABLE status ERROR_VARIABLE message)
+  string(REGEX REPLACE "[ \n]+" " " message "${message}")
+  set(header "")
+  if(status EQUAL 0)
+    file(READ "${WORK}/npu_spec.vh" header)
+  endif()
+  return(PROPAGATE status message header)
+endfunction()
+
+# The whole file's text must be refused with this message.
+function(refuses_file json expected)
+  generate("${json}")
+  if(status EQUAL 0 OR NOT message MATCHES "my spec.json.*${expected}")
+    message(SEND_ERROR "For ${json}\n  expected: ${expected}\n  actual: ${message}")
+  endif()
+endfunction()
+
+# Likewise for some settings in an otherwise good file.
+function(refuses settings expected)
+  refuses_file("{\"format\": 1, ${settings}}" "${expected}")
+endfunction()
+
+refuses_file("" "is not a JSON object")
+refuses_file("[1]" "is not a JSON object")
+refuses_file([[{"format": 1 "lanes": 4}]] "is not a JSON object.*Line 1")
+refuses_file([[{"lanes": 4}]] [["format" must be given as 1]])
+refuses_file([[{"format": 2}]] [["format" must be given as 1]])
+refuses([["Lanes": 4]] [["Lanes" is not a setting. The settings are: .* lanes,]])
+refuses([["lanes": 7]] [["lanes" is 7, but must be a multiple of 2 from 4 to 64]])
+refuses([["lanes": 26]] [["lanes" is 26, .* to 24, because .* the 7z020 has 220]])
+refuses([["part": "xc7z010clg400-1"]] [["lanes" is 18, .* to 8, because .* the 7z010 has 80]])
+refuses([["part": "xc7a35t"]] [["part" is xc7a35t]])
+refuses([["part": "xc7z020clg484-1 [exit]"]] [["part" is]])
+refuses([["value_bits": 12]] [["tanh_segments" is 1024, .* to 512, because "value_bits" is 12]])
+refuses([["max_width": 100]] [["max_width" is 100, but must be a power of two]])
+refuses([["batch_bytes": 1024]] [["batch_bytes" is 1024, .* from 18432]])
+refuses([["part": "xc7z007sclg225-1", "lanes": 4, "program_steps": 8192]] "block RAMs.*program_steps")
+foreach(key version clock_mhz lanes columns value_bits weight_bits tanh_segments max_width program_steps
+    fifo_beats batch_bytes memory_latency)
+  foreach(value 0 -4 16.5 1e30 99999999999 true null [["many"]] "[16]")
+    refuses("\"${key}\": ${value}" "\"${key}\" is .*, but must be")
+  endforeach()
+endforeach()
+
+generate([[{"format": 1}]])
+set(default "${header}")
+string(ASCII 239 187 191 byte_order_mark)
+generate("${byte_order_mark}{\r\n\t\"format\": 1, \"lanes\": \"18\",\r\n\"batch_bytes\": 65536}\r\n\r\n")
+if(NOT status EQUAL 0 OR NOT header STREQUAL default)
+  message(SEND_ERROR "A spec saved on Windows, for the same hardware, gave other RTL. ${message}")
+endif()
+foreach(change [["version": 2]] [["lanes": 16]] [["columns": 4]] [["value_bits": 20]] [["weight_bits": 16]]
+    [["tanh_segments": 512]] [["max_width": 128]] [["program_steps": 2048]] [["fifo_beats": 256]])
+  generate("{\"format\": 1, ${change}}")
+  string(REGEX MATCH "64'hacce[0-9a-f]+" signature "${header}")
+  if(NOT signature OR default MATCHES "${signature}")
+    message(SEND_ERROR "${change} did not give a new signature. ${message}")
+  endif()
+endforeach()

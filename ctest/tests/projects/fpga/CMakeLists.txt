@@ -1,0 +1,30 @@
+cmake_minimum_required(VERSION 3.25)
+project(Fpga C)
+find_package(Accept REQUIRED)
+
+accept_add_network(gap FILE gap.network)
+accept_add_network(wide FILE wide.network)
+
+accept_add_benchmark(rows SOURCES rows.c METRIC rmse OUTPUT out.txt MAX_ERROR 0.002)
+target_link_libraries(rows PRIVATE gap)
+accept_add_variant(rows sim NPU sim)
+accept_add_variant(rows fpga NPU fpga)
+accept_add_variant(rows snnap NPU snnap WITHOUT_LABELS npu)
+accept_run_on_zynq(rows)
+accept_run_on_zynq(rows.snnap BITSTREAM snnap.bin)
+
+# As a program for SNNAP's C library is relinked: its source names no network.
+accept_add_benchmark(stream SOURCES stream.c)
+target_link_libraries(stream PRIVATE Accept::snnap gap)
+accept_add_variant(stream sim NPU sim)
+accept_add_variant(stream fpga NPU fpga)
+accept_run_on_zynq(stream)
+
+if(TOO_WIDE)
+  add_library(kernel STATIC stream.c)
+  target_link_libraries(kernel PRIVATE Accept::snnap wide)
+  accept_add_benchmark(large SOURCES rows.c)
+  target_link_libraries(large PRIVATE gap kernel)
+  accept_add_variant(large sim NPU sim)
+  accept_add_variant(large fpga NPU fpga)
+endif()

@@ -1,0 +1,16 @@
+accept_add_npu_backend(fpga backend.cpp board_bus.cpp driver.cpp emulated_bus.cpp)
+accept_add_npu_check(fpga ../hardware/check.cpp)
+target_include_directories(accept_npu_fpga PRIVATE ../..)
+target_link_libraries(accept_npu_fpga PUBLIC accept_npu_hardware)
+target_compile_options(accept_npu_fpga PRIVATE -fno-exceptions -fno-rtti)
+set_property(TARGET accept_npu_fpga PROPERTY ACCEPT_LABELS rtl)
+
+# Called for each variant on this back end, once the project has been read.
+function(_accept_finish_npu_fpga target)
+  set_property(TARGET ${target} PROPERTY ACCEPT_NEEDS_BITSTREAM TRUE)
+  foreach(property ACCEPT_COMPANION ACCEPT_SKIP_EMULATED)
+    get_property(value TARGET accept-npu-rtl PROPERTY ${property})
+    set_property(TARGET ${target} PROPERTY ${property} "${value}")
+  endforeach()
+  add_dependencies(${target} accept-npu-rtl)
+endfunction()

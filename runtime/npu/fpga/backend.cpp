@@ -1,0 +1,34 @@
+// The back end `fpga`: the driver, on the board's FPGA or on the RTL beside the emulator.
+#include <accept/npu_backend.h>
+
+#include "fpga/driver.hpp"
+#include "fpga/zynq_bus.hpp"
+
+namespace Accept::hardware {
+namespace {
+
+constinit BoardBus board_bus;
+constinit EmulatedBus emulated_bus;
+constinit std::optional<Driver> opened;
+Staging staging;
+
+Driver& driver() {
+  if (!opened) opened.emplace(accept_is_emulated() ? static_cast<Bus&>(emulated_bus) : board_bus, staging);
+  return *opened;
+}
+
+__attribute__((destructor)) void report_counters() {
+  if (opened) opened->counters().report();
+}
+
+}  // namespace
+}  // namespace Accept::hardware
+
+using Accept::hardware::driver;
+using Accept::hardware::prepared;
+
+void accept_npu_backend_prepare(const accept_mlp* mlp) { driver().load(prepared(*mlp)); }
+
+void accept_npu_backend_run(const accept_mlp* mlp, const float* in, float* out, size_t rows) {
+  driver().run(prepared(*mlp), in, out, rows);
+}

@@ -1,0 +1,110 @@
+#include "sim/model.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "hardware/tanh_table.hpp"
+
+// Before AVX2, x86 cannot shift or widen signed vectors as these loops need.
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__SANITIZE_THREAD__)
+#define ACCEPT_FOR_EACH_CPU __attribute__((target_clones("avx2", "default")))
+#else
+#define ACCEPT_FOR_EACH_CPU
+#endif
+
+namespace Accept::hardware {
+namespace {
+
+constexpr int32_t kLargest = (1 << (kValueBits - 1)) - 1;
+
+// npu_to_fixed.sv
+inline int32_t to_fixed(float value, int top, uint32_t& saturated) {
+  const auto bits = std::bit_cast<uint32_t>(value);
+  const int distance = top - static_cast<int>(bits >> 23 & 0xFF);
+  const auto mantissa = static_cast<int32_t>((bits & 0x7FFFFF) | 0x800000) >> (25 - kValueBits);
+  const int32_t magnitude = distance < 0 ? kLargest : mantissa >> std::min(distance, 31);
+  saturated += distance < 0;
+  return bits >> 31 ? -magnitude : magnitude;
+}
+
+// npu_to_float.sv. Both the conversion and the product are exact.
+inline float to_float(int32_t value, uint32_t top) {
+  return static_cast<float>(value) * std::bit_cast<float>((top - (kValueBits - 1)) << 23);
+}
+
+// npu_activation.sv
+inline int32_t interpolate_tanh(int32_t argument) {
+  const int32_t folded = argument < 0 ? ~argument : argument;
+  const int32_t height = kTanhHeights[folded >> kFractionBits];
+  const int32_t rise = kTanhHeights[(folded >> kFractionBits) + 1] - height;
+  const int64_t fraction = folded & ((1 << kFractionBits) - 1);
+  const int32_t tanh = height + ((rise * fraction + (1 << (kFractionBits - 1))) >> kFractionBits);
+  return argument < 0 ? -tanh : tanh;
+}
+
+// Takes `Rows` rows through the network side by side, so that every inner loop runs across rows.
+template <size_t Rows>
+[[gnu::always_inline]] inline void run_block(const FixedNetwork& network, const float* in, float* out,
+                                             Saturated& saturated) {
+  const accept_mlp& mlp = *network.mlp;
+  int32_t values[2][kMaxWidth][Rows];
+  uint32_t saturated_inputs = 0;
+  uint32_t saturated_neurons = 0;
+
+  for (size_t i = 0; i < mlp.inputs; ++i) {
+    for (size_t row = 0; row < Rows; ++row) {
+      values[0][i][row] = to_fixed(in[row * mlp.inputs + i], network.input_tops[i], saturated_inputs);
+    }
+  }
+  const FixedNeuron* neuron = network.neurons.get();
+  for (size_t index = 0; index < mlp.layer_count; ++index) {
+    const accept_layer& layer = mlp.layers[index];
+    const bool curved = layer.activation == ACCEPT_SIGMOID || layer.activation == ACCEPT_TANH;
+    const int32_t offset = layer.activation == ACCEPT_SIGMOID ? 1 << kHeightBits : 0;
+    const bool relu = layer.activation == ACCEPT_RELU;
+    for (size_t o = 0; o < layer.outputs; ++o, ++neuron) {
+      int64_t sums[Rows];
+      std::fill_n(sums, Rows, neuron->bias);
+      for (size_t i = 0; i < layer.inputs; ++i) {
+        const int64_t weight = neuron->weights[i];
+        for (size_t row = 0; row < Rows; ++row) sums[row] += weight * values[index % 2][i][row];
+      }
+      int32_t* results = values[(index + 1) % 2][o];
+      for (size_t row = 0; row < Rows; ++row) {
+        const int64_t scaled = relu && sums[row] < 0 ? 0 : sums[row] >> neuron->shift;
+        const auto clamped = static_cast<int32_t>(std::clamp<int64_t>(scaled, ~kLargest, kLargest));
+        saturated_neurons += !curved && clamped != scaled;
+        results[row] = curved ? offset + interpolate_tanh(clamped) : clamped;
+      }
+    }
+  }
+  for (size_t o = 0; o < mlp.outputs; ++o) {
+    for (size_t row = 0; row < Rows; ++row) {
+      out[row * mlp.outputs + o] = to_float(values[mlp.layer_count % 2][o][row], network.output_tops[o]);
+    }
+  }
+  saturated.inputs += saturated_inputs;
+  saturated.neurons += saturated_neurons;
+}
+
+ACCEPT_FOR_EACH_CPU Saturated run_blocks(const FixedNetwork& network, const float* in, float* out,
+                                         size_t rows) {
+  constexpr size_t kBlock = sizeof(void*) == 8 ? 16 : 4;  // as many sums as the registers hold
+  const size_t inputs = network.mlp->inputs;
+  const size_t outputs = network.mlp->outputs;
+  Saturated saturated;
+  size_t row = 0;
+  for (; row + kBlock <= rows; row += kBlock) {
+    run_block<kBlock>(network, in + row * inputs, out + row * outputs, saturated);
+  }
+  for (; row < rows; ++row) run_block<1>(network, in + row * inputs, out + row * outputs, saturated);
+  return saturated;
+}
+
+}  // namespace
+
+Saturated run_model(const FixedNetwork& network, const float* in, float* out, size_t rows) {
+  return run_blocks(network, in, out, rows);
+}
+
+}  // namespace Accept::hardware
