@@ -17,7 +17,7 @@ constexpr double kEmulatorSlowness = 5;
 constexpr double kEmulatorSecondsPerByte = 100e-6;
 
 // The program's clock stands still while it prints, so only volume shows that it is printing in a loop.
-constexpr std::size_t kMostTextPastTimeout = 4 << 20;
+constexpr std::size_t kMostTextPastTimeout = 2 << 20;
 constexpr std::size_t kMostSerialBytes = 1536 << 20;
 
 class Attempt {

@@ -33,7 +33,7 @@ struct Directive {
   }
 
   bool is_c99() const {
-    return is_one_of("aAF") || size() == Size::kChar ||
+    return is_one_of("aAF") || (is_one_of("cs") && *length == 'l') || size() == Size::kChar ||
            (length < conversion && std::strchr("jzt", *length)) ||
            std::memchr(options, '\'', length - options);
   }

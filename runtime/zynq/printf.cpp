@@ -87,13 +87,25 @@ class Printing {
       if (!std::isfinite(value)) return emit_as("", directive.is_one_of("AEFG") ? 'E' : 'e', value);
       if (directive.is_one_of("aA")) return emit_hexadecimal(value, conversion == 'A');
       emit_as("", conversion == 'F' ? 'f' : conversion, value);
+    } else if (conversion == 's' && *directive.length == 'l') {
+      emit_wide(va_arg(arguments_, const wchar_t*));
     } else if (directive.is_one_of("csp")) {
-      emit_as(*directive.length == 'l' ? "l" : "", conversion, va_arg(arguments_, void*));
+      emit_as("", conversion, va_arg(arguments_, void*));
     } else if (conversion == 'n') {
       directive.store(va_arg(arguments_, void*), count_);
     } else if (conversion) {
       emit("%c", conversion);
     }
+  }
+
+  void emit_wide(const wchar_t* text) {
+    int size = 0;
+    while (size != precision_ && text[size]) ++size;
+    const bool left = has('-') || width_ < 0;
+    const int padding = std::abs(width_) > size ? std::abs(width_) - size : 0;
+    emit("%*s", left ? 0 : padding, "");
+    for (int i = 0; i < size; ++i) emit("%c", static_cast<int>(text[i]));
+    emit("%*s", left ? padding : 0, "");
   }
 
   void emit_hexadecimal(double value, bool capitals) {

@@ -8,6 +8,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <ctime>
 
 #include "zynq/files.hpp"
 #include "zynq/zynq.hpp"
@@ -168,6 +169,17 @@ __attribute__((weak)) int rmdir(const char* path) {
 }
 
 __attribute__((weak)) int access(const char* path, int) { return files::find(path) ? 0 : -1; }
+
+// The working folder has no absolute name.
+__attribute__((weak)) char* getcwd(char* buffer, std::size_t size) {
+  if (buffer && size < 2) return failure(ERANGE), nullptr;
+  return buffer ? std::strcpy(buffer, ".") : strdup(".");
+}
+
+__attribute__((weak)) long sysconf(int name) {
+  if (name == _SC_NPROCESSORS_ONLN || name == _SC_NPROCESSORS_CONF) return 1;
+  return name == _SC_PAGESIZE ? 4096 : name == _SC_CLK_TCK ? CLOCKS_PER_SEC : failure(EINVAL);
+}
 
 __attribute__((weak)) int fsync(int) { return 0; }
 

@@ -54,6 +54,10 @@ __attribute__((weak)) int clock_gettime(clockid_t clock, timespec* time) {
   return 0;
 }
 
+__attribute__((weak)) int timespec_get(timespec* time, int base) {
+  return base == TIME_UTC && clock_gettime(CLOCK_REALTIME, time) == 0 ? base : 0;
+}
+
 __attribute__((weak)) int clock_getres(clockid_t, timespec* resolution) {
   if (resolution) *resolution = {0, static_cast<long>(1000 * kMillion / accept_ticks_per_second() + 1)};
   return 0;

@@ -42,10 +42,11 @@ SECTIONS
   }
 
   /* There is one thread, so it uses the initial image of its variables in place. */
-  .tdata : ALIGN(64) { *(.tdata .tdata.*) }
-  .tbss : { *(.tbss .tbss.* .tcommon) }
-  accept_thread_pointer = ADDR(.tdata) - MAX(8, MAX(ALIGNOF(.tdata), ALIGNOF(.tbss)));
-  accept_bss_start = ADDR(.tdata) + SIZEOF(.tdata);
+  accept_thread_data = ALIGN(4K);
+  .tdata accept_thread_data : { *(.tdata .tdata.*) }
+  .tbss ALIGN(accept_thread_data + SIZEOF(.tdata), ALIGNOF(.tbss)) : { *(.tbss .tbss.* .tcommon) }
+  accept_thread_pointer = accept_thread_data - MAX(8, MAX(ALIGNOF(.tdata), ALIGNOF(.tbss)));
+  accept_bss_start = accept_thread_data + SIZEOF(.tdata);
 
   .bss ALIGN(ADDR(.tbss) + SIZEOF(.tbss), 64) : { *(.bss .bss.* COMMON) }
   _end = .;

@@ -119,9 +119,10 @@ TEST_CASE("two hundred benchmarks compile the runtime once", "[package]") {
   REQUIRE_RUNS(project.configure());
   const std::string commands = run({{"ninja", "-t", "commands", "all"}, project.binary}).output;
   const auto count = [&](std::string_view source) {
-    return std::ranges::count_if(split(commands, '\n'),
-                                 [&](std::string_view line) { return line.ends_with(source); });
+    return std::ranges::count_if(split(commands, '\n'), [&](std::string_view line) {
+      return line.find(source, line.find(" -c ")) != line.npos;
+    });
   };
-  CHECK(count("/main.c\"") == 200);
-  CHECK(count("/regions.cpp\"") == 1);
+  CHECK(count("/main.c") == 200);
+  CHECK(count("/regions.cpp") == 1);
 }

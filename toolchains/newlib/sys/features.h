@@ -10,6 +10,9 @@
 #define _POSIX_CPUTIME 200809L
 #define _POSIX_THREAD_CPUTIME 200809L
 
+// The runtime adds these formats, and <inttypes.h> then has SCNu8 and the like.
+#define _WANT_IO_C99_FORMATS 1
+
 // arm-none-eabi-gcc makes int32_t a long, which breaks overloads and std::max(x, 0). Calls pass both alike.
 #ifndef __clang__
 #undef __INT32_TYPE__

@@ -1,3 +1,4 @@
+#include <sys/resource.h>
 #include <sys/time.h>
 #include <time.h>
 #include <unistd.h>
@@ -7,6 +8,7 @@
 static void clocks(void) {
   struct timespec before, after;
   struct timeval now;
+  struct rusage usage;
   CHECK(clock_gettime(CLOCK_MONOTONIC, &before) == 0);
   const clock_t start = clock();
   while (clock() - start < CLOCKS_PER_SEC / 10000) continue;
@@ -15,6 +17,8 @@ static void clocks(void) {
   const double seconds =
       (double)(after.tv_sec - before.tv_sec) + (double)(after.tv_nsec - before.tv_nsec) / 1e9;
   CHECK(seconds > 0.00209 && seconds < 30);
+  CHECK(timespec_get(&after, TIME_UTC) == TIME_UTC && llabs(after.tv_sec - time(NULL)) < 30);
+  CHECK(getrusage(RUSAGE_SELF, &usage) == 0 && usage.ru_utime.tv_sec < 30);
   CHECK(gettimeofday(&now, NULL) == 0);
   CHECK(llabs(now.tv_sec - time(NULL)) < 30);
   printf("%lld\n", (long long)now.tv_sec);

@@ -26,12 +26,15 @@ static void read_inputs(void) {
   CHECK(holds("inputs/tree/deep/leaf.txt", "leaf"));
   CHECK(holds("../beside/beside.txt", "beside"));
   CHECK(stat("inputs/lines.txt", &status) == 0 && S_ISREG(status.st_mode) && status.st_size == 8);
-  CHECK(stat("inputs/tree", &status) == 0 && S_ISDIR(status.st_mode));
+  CHECK(lstat("inputs/tree", &status) == 0 && S_ISDIR(status.st_mode));
   CHECK(!fopen("inputs/data.txt", "r") && errno == ENOENT);
   CHECK(!fopen("no/folder.txt", "w") && errno == ENOENT);
 
   FILE* const file = fopen("inputs/lines.txt", "r");
   CHECK(fseek(file, -4, SEEK_END) == 0 && ftell(file) == 4 && fgetc(file) == 't');
+  char* line = NULL;
+  size_t capacity = 0;
+  CHECK(getline(&line, &capacity, file) == 3 && strcmp(line, "wo\n") == 0);
   CHECK(fputc('x', file) == EOF);
   fclose(file);
 

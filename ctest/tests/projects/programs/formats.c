@@ -29,6 +29,7 @@ static void print(void) {
          (size_t)255, (size_t)7, -4, (size_t)1, 2, "text", 'c', &count);
   printf("%d %F %F %f %a %A %#.0a %a %Lf\n", count, 1.5, (double)INFINITY, -(double)INFINITY, 0.0, 255.5, 1.5,
          5e-324, 2.5L);
+  printf("%ls|%-6.2ls|%5ls|%lc\n", L"wide", L"cut", L"pad", L'c');
   const int wanted = snprintf(text, sizeof text, "%zu-%s", (size_t)123456, "cut");
   relay("%d %s %zu\n", wanted, text, strlen(text));
   for (int i = 0; i < 200; ++i) {

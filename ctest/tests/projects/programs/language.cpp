@@ -28,6 +28,8 @@ void streams() {
     out << line.size() << ' ' << line << std::hexfloat << ' ' << 0.75 << '\n';
   CHECK(std::chrono::steady_clock::now() > start);
   CHECK(std::max(std::int32_t{1}, 0) == 1);
+  thread_local const std::string constructed = "in place";
+  CHECK(constructed == "in place");
   std::random_device device;
   CHECK(device() != device() || device() != device());
 }

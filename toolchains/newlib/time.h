@@ -1,0 +1,11 @@
+// C11's clock, which the runtime defines.
+#pragma once
+
+#include_next <time.h>
+
+#if __ISO_C_VISIBLE >= 2011 && !defined(TIME_UTC)
+#define TIME_UTC 1
+__BEGIN_DECLS
+int timespec_get(struct timespec*, int);
+__END_DECLS
+#endif
