@@ -1,4 +1,5 @@
 # One folder a benchmark, each written as a user of the package would write it.
+add_subdirectory(mandelbrot)
 add_subdirectory(reduction)
 add_subdirectory(vadd)
 

@@ -6,6 +6,7 @@
 #   NPU <back-end>          sends accept_npu_map through Accept::npu_<back-end>, and adds the label npu;
 #                           `fpga` adds rtl too. Off the Zynq, a variant on `fpga` or `snnap` is left out
 #   DEFINITIONS <def>...    these replace the benchmark's of the same name
+#   SWEEP <name> <value>... adds <benchmark>.<variant>-<value> for each value instead, with <name> defined as it
 #   OPTIONS <option>...     compile options
 #   LIBRARIES <lib>...      linked ahead of the benchmark's
 #   MAX_ERROR <fraction>    replaces the benchmark's
@@ -13,10 +14,11 @@
 #   LABELS <label>...       for CTest, beside the benchmark's
 #   WITHOUT_LABELS <label>...  those that it would get, and should not
 function(accept_add_variant benchmark variant)
-  if(variant MATCHES "^(NPU|DEFINITIONS|OPTIONS|LIBRARIES)$")
+  if(variant MATCHES "^(NPU|DEFINITIONS|SWEEP|OPTIONS|LIBRARIES)$")
     message(FATAL_ERROR "accept_add_variant(${benchmark}): give the variant a name before ${variant}.")
   endif()
-  _accept_parse_arguments(2 ${ARGC} "NPU;MAX_ERROR;SKIP_CODE" "DEFINITIONS;OPTIONS;LIBRARIES;LABELS;WITHOUT_LABELS")
+  _accept_parse_arguments(2 ${ARGC} "NPU;MAX_ERROR;SKIP_CODE"
+    "DEFINITIONS;SWEEP;OPTIONS;LIBRARIES;LABELS;WITHOUT_LABELS")
   set(is_benchmark FALSE)
   if(TARGET ${benchmark})
     get_property(is_benchmark TARGET ${benchmark} PROPERTY ACCEPT_IS_BENCHMARK)
@@ -36,7 +38,33 @@ function(accept_add_variant benchmark variant)
     return()
   endif()
 
-  set(name ${benchmark}.${variant})
+  if(DEFINED arg_SWEEP)
+    _accept_add_sweep(${benchmark}.${variant})
+  else()
+    _accept_add_one_variant(${benchmark}.${variant})
+  endif()
+endfunction()
+
+function(_accept_add_sweep family)
+  set(values "${arg_SWEEP}")
+  list(POP_FRONT values knob)
+  if(NOT knob MATCHES "^[A-Za-z_][A-Za-z0-9_]*$" OR "${values}" STREQUAL "")
+    message(FATAL_ERROR "${call}: SWEEP takes a macro's name and then its values, as in SWEEP STRIDE 2 4 8.")
+  endif()
+  set(arg_SWEEP ${family})
+  set(fixed ${arg_DEFINITIONS})
+  list(FILTER fixed EXCLUDE REGEX "^${knob}(=|$)")
+  foreach(value IN LISTS values)
+    string(REGEX REPLACE "[^A-Za-z0-9_.+-]" "_" suffix "${value}")
+    if(TARGET ${family}-${suffix})
+      message(FATAL_ERROR "${call}: the value ${value} of SWEEP makes a second variant ${family}-${suffix}.")
+    endif()
+    set(arg_DEFINITIONS ${fixed} "${knob}=${value}")
+    _accept_add_one_variant(${family}-${suffix})
+  endforeach()
+endfunction()
+
+function(_accept_add_one_variant name)
   _accept_clone_benchmark(${name} ${benchmark})
   target_compile_definitions(${name} PRIVATE ${arg_DEFINITIONS})
   target_compile_options(${name} PRIVATE ${arg_OPTIONS})
@@ -50,6 +78,7 @@ function(accept_add_variant benchmark variant)
 
   set(settings "")
   _accept_set_text(NPU backend)
+  _accept_set_text(SWEEP sweep)
   _accept_set_number(MAX_ERROR max_error)
   _accept_set_number(SKIP_CODE skip_code)
   list(APPEND labels ${arg_LABELS})

@@ -38,6 +38,7 @@ accept_require(cpp-httplib libcpp-httplib-dev)
 accept_require(fmt libfmt-dev)
 accept_require(libdw libdw-dev)
 accept_require(libelf libelf-dev)
+accept_require(libpng libpng-dev)
 accept_require(libserialport libserialport-dev)
 accept_require(libxxhash libxxhash-dev)
 accept_require(libzip libzip-dev)
@@ -69,7 +70,7 @@ accept_add_part(boards
   USES accept_results cereal::cereal PkgConfig::cpp-httplib PkgConfig::libserialport PkgConfig::libzip
        PkgConfig::pugixml PkgConfig::tomlplusplus)
 accept_add_part(runs
-  SOURCES debug.cpp description.cpp execute.cpp host.cpp score.cpp zynq.cpp
+  SOURCES debug.cpp description.cpp execute.cpp host.cpp score.cpp working_folder.cpp zynq.cpp
   EMBED eval_driver.py
   USES accept_boards)
 accept_add_part(training
@@ -80,9 +81,16 @@ target_include_directories(accept_training PUBLIC ../runtime/npu/include)
 # These vectorise loops without changing a result. Fused products would differ between processors.
 target_compile_options(accept_training PRIVATE -O2 -fno-math-errno -fno-trapping-math -ffp-contract=off
                        $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)
+accept_add_part(experiments
+  SOURCES analysis.cpp batch.cpp board_lane.cpp cluster_lane.cpp compare.cpp experiment.cpp findings.cpp
+          identity.cpp images.cpp local_lane.cpp machine.cpp plan.cpp plot.cpp progress.cpp report.cpp runner.cpp
+          session.cpp slurm.cpp statistics.cpp store.cpp tables.cpp trial.cpp
+  EMBED report.css
+  USES accept_runs PkgConfig::libpng)
 
-add_executable(accept cli/boards.cpp cli/ctest.cpp cli/main.cpp cli/run.cpp cli/split.cpp cli/train.cpp)
+add_executable(accept cli/boards.cpp cli/ctest.cpp cli/experiments.cpp cli/main.cpp cli/run.cpp cli/split.cpp
+                      cli/train.cpp)
 add_executable(Accept::accept ALIAS accept)
-target_link_libraries(accept PRIVATE accept_runs accept_training PkgConfig::CLI11)
+target_link_libraries(accept PRIVATE accept_experiments accept_training PkgConfig::CLI11)
 target_compile_definitions(accept PRIVATE ACCEPT_VERSION="${PROJECT_VERSION}")
 set_property(TARGET accept PROPERTY RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")

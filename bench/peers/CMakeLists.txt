@@ -1,4 +1,5 @@
 # Our kernels beside other libraries, each pair in one run. These need the peers' packages.
+add_subdirectory(experiments)
 add_subdirectory(gpu)
 add_subdirectory(networks)
 add_subdirectory(reduction)

@@ -15,6 +15,7 @@ void add_run_commands(CLI::App& app, const std::vector<std::string>& passed_on);
 void add_split_command(CLI::App& app);
 void add_board_commands(CLI::App& app);
 void add_train_commands(CLI::App& app);
+void add_experiment_commands(CLI::App& app);
 void add_ctest_commands(CLI::App& app);
 
 // Ends the program with this status, unless it is 0.

@@ -41,6 +41,7 @@ int main(int argc, char** argv) try {
   Accept::add_split_command(app);
   Accept::add_board_commands(app);
   Accept::add_train_commands(app);
+  Accept::add_experiment_commands(app);
   Accept::add_ctest_commands(app);
   try {
     app.parse(static_cast<int>(dashes - argv), argv);

@@ -51,39 +51,12 @@ std::vector<double> raw_numbers(std::string_view bytes) {
   return {stored.begin(), stored.end()};
 }
 
-bool is_image(std::string_view bytes) {
-  return bytes.size() > 2 && bytes[0] == 'P' && std::string_view("2356").find(bytes[1]) != bytes.npos &&
-         std::isspace(static_cast<unsigned char>(bytes[2]));
-}
-
 Values image_values(const std::string& bytes) {
-  const char *text = bytes.c_str() + 2, *const end = bytes.c_str() + bytes.size();
-  const auto header_number = [&] {
-    while (*(text += std::strspn(text, " \t\r\n")) == '#') text += std::strcspn(text, "\r\n");
-    char* after = nullptr;
-    const long number = std::strtol(text, &after, 10);
-    if (number < 1 || number > 1 << 24 || after == end) fail("the image's header is not valid");
-    text = after;
-    return static_cast<std::size_t>(number);
-  };
-  const std::size_t width = header_number(), height = header_number(), full_scale = header_number();
-  const std::size_t channels = bytes[1] == '3' || bytes[1] == '6' ? 3 : 1;
-  Values image{{},
-               fmt::format("{}x{}x{} up to {}", width, height, channels, full_scale),
-               static_cast<double>(full_scale)};
-  if (bytes[1] <= '3') {
-    image.numbers = numbers_in(text, end, nullptr);
-  } else if (full_scale < 256) {
-    image.numbers = raw_numbers<std::uint8_t>({text + 1, end});
-  } else {
-    image.numbers = raw_numbers<std::uint16_t>({text + 1, end});
-    for (double& number : image.numbers) number = __builtin_bswap16(static_cast<std::uint16_t>(number));
-  }
-  if (image.numbers.size() != width * height * channels) {
-    fail("an image of {}x{} has {} values instead of {}", width, height, image.numbers.size(),
-         width * height * channels);
-  }
-  return image;
+  Picture picture = read_picture(bytes);
+  return {
+      std::move(picture.samples),
+      fmt::format("{}x{}x{} up to {}", picture.width, picture.height, picture.channels, picture.full_scale),
+      picture.full_scale};
 }
 
 Values values_of(std::string_view name, const std::string& bytes,
@@ -140,6 +113,39 @@ double row_relative_error(const std::string& precise, const Values& exact, const
 }
 
 }  // namespace
+
+bool is_image(std::string_view bytes) {
+  return bytes.size() > 2 && bytes[0] == 'P' && std::string_view("2356").find(bytes[1]) != bytes.npos &&
+         std::isspace(static_cast<unsigned char>(bytes[2]));
+}
+
+Picture read_picture(const std::string& bytes) {
+  const char *text = bytes.c_str() + 2, *const end = bytes.c_str() + bytes.size();
+  const auto header_number = [&] {
+    while (*(text += std::strspn(text, " \t\r\n")) == '#') text += std::strcspn(text, "\r\n");
+    char* after = nullptr;
+    const long number = std::strtol(text, &after, 10);
+    if (number < 1 || number > 1 << 24 || after == end) fail("the image's header is not valid");
+    text = after;
+    return static_cast<std::size_t>(number);
+  };
+  const std::size_t width = header_number(), height = header_number(), full_scale = header_number();
+  const std::size_t channels = bytes[1] == '3' || bytes[1] == '6' ? 3 : 1;
+  Picture image{width, height, channels, static_cast<double>(full_scale), {}};
+  if (bytes[1] <= '3') {
+    image.samples = numbers_in(text, end, nullptr);
+  } else if (full_scale < 256) {
+    image.samples = raw_numbers<std::uint8_t>({text + 1, end});
+  } else {
+    image.samples = raw_numbers<std::uint16_t>({text + 1, end});
+    for (double& number : image.samples) number = __builtin_bswap16(static_cast<std::uint16_t>(number));
+  }
+  if (image.samples.size() != width * height * channels) {
+    fail("an image of {}x{} has {} values instead of {}", width, height, image.samples.size(),
+         width * height * channels);
+  }
+  return image;
+}
 
 double measure_error(std::string_view metric, std::string_view file_name, const std::string& precise,
                      const std::string& approximate) {

@@ -4,8 +4,18 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace Accept {
+
+// A PGM or PPM image.
+struct Picture {
+  std::size_t width, height, channels;
+  double full_scale;
+  std::vector<double> samples;
+};
+bool is_image(std::string_view bytes);
+Picture read_picture(const std::string& bytes);
 
 // Fails if the outputs cannot be compared: another length, a NaN, or nothing to measure.
 // The file's name says how values are stored: *.f32, *.f64, *.i32 and *.u8 are raw, and the rest text or PNM.

@@ -27,6 +27,7 @@ void result_fields(auto field, auto& result) {
   field("backtrace", result.backtrace);
   field("exit_code", result.exit_code);
   field("roi_seconds", result.roi_seconds);
+  field("waited_seconds", result.waited_seconds);
   field("regions", result.regions);
   field("counters", result.counters);
   field("metric", result.metric);

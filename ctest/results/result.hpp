@@ -31,6 +31,7 @@ struct Result {
   std::optional<int> exit_code;
 
   std::optional<double> roi_seconds;
+  double waited_seconds = 0;  // On the host: how long other processes kept the program from its CPU.
   std::uint64_t regions = 0;
   std::map<std::string, std::uint64_t> counters;
 

@@ -17,6 +17,7 @@ Description load_description(const fs::path& file) {
   field("name", d.name);
   field("benchmark", d.benchmark);
   field("backend", d.backend);
+  field("sweep", d.sweep);
   field("platform", d.platform);
   field("program", d.program);
   field("build_folder", d.build_folder);

@@ -21,6 +21,7 @@ struct Description {
   std::string name;
   std::string benchmark;  // The same as `name` unless this is a variant.
   std::string backend;    // Of an NPU variant.
+  std::string sweep;      // Of a variant that SWEEP made: the name that its siblings share.
   std::string platform;   // "host" or "zynq".
   fs::path program;
   fs::path build_folder;

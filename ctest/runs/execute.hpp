@@ -7,12 +7,19 @@
 
 namespace Accept {
 
+class ProcessGroup;
+class WorkingFolder;
+
 struct RunOptions {
   Phase phase = Phase::kTest;
   fs::path folder;     // Gets stdout.txt and files/. What an earlier run left there is removed first.
   fs::path logs{};     // Gets the raw serial logs, unless it is empty.
   Rig* rig = nullptr;  // For a Zynq program. Without one, open_rig() supplies it.
   Listener listener{};
+
+  // For a host program: what a series of runs can share, so that each starts sooner.
+  WorkingFolder* working_folder = nullptr;
+  const ProcessGroup* group = nullptr;
 };
 
 // Runs the program and judges it by its exit status and EXPECT. Bad inputs end as a failed result.

@@ -1,12 +1,20 @@
 #include "support/files.hpp"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #include <xxhash.h>
+
+#include <unordered_map>
 
 #include "support/error.hpp"
 
 namespace Accept {
+namespace {
+
+std::string hexadecimal(XXH128_hash_t hash) { return fmt::format("{:016x}{:016x}", hash.high64, hash.low64); }
+
+}  // namespace
 
 Fd open_file(const fs::path& path, int flags) {
   Fd fd(open(path.c_str(), flags | O_CLOEXEC, 0666));
@@ -36,9 +44,31 @@ void replace_file(const fs::path& path, std::string_view bytes) {
   }
 }
 
-std::string hash_of(std::string_view bytes) {
-  const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
-  return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
+std::string hash_of(std::string_view bytes) { return hexadecimal(XXH3_128bits(bytes.data(), bytes.size())); }
+
+std::string hash_of_file(const fs::path& path) {
+  const Fd file = open_file(path, O_RDONLY);
+  const std::unique_ptr<XXH3_state_t, decltype(&XXH3_freeState)> state(XXH3_createState(), XXH3_freeState);
+  XXH3_128bits_reset(state.get());
+  char bytes[1 << 16];
+  while (const ssize_t got = TEMP_FAILURE_RETRY(read(file.get(), bytes, sizeof bytes))) {
+    if (got < 0) fail("cannot read {}: {}", path.native(), std::strerror(errno));
+    XXH3_128bits_update(state.get(), bytes, got);
+  }
+  return hexadecimal(XXH3_128bits_digest(state.get()));
+}
+
+std::string stamp_of(const fs::path& path) {
+  struct stat file {};
+  if (stat(path.c_str(), &file) != 0) return "";
+  return fmt::format("{} {}.{}", file.st_size, file.st_mtim.tv_sec, file.st_mtim.tv_nsec);
+}
+
+std::string remembered_hash_of(const fs::path& path) {
+  thread_local std::unordered_map<std::string, std::string> hashes;
+  std::string& hash = hashes[fmt::format("{} {}", stamp_of(path), path.native())];
+  if (hash.empty()) hash = hash_of_file(path);
+  return hash;
 }
 
 fs::path own_program() { return fs::read_symlink("/proc/self/exe"); }

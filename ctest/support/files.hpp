@@ -24,6 +24,15 @@ void replace_file(const fs::path& path, std::string_view bytes);
 // XXH128 in hexadecimal, as `xxh128sum` prints it.
 std::string hash_of(std::string_view bytes);
 
+// The same for a file's content, without holding it all in memory.
+std::string hash_of_file(const fs::path& path);
+
+// Size and time of the last write, which tell cheaply that a file has changed. Empty if there is no file.
+std::string stamp_of(const fs::path& path);
+
+// hash_of_file(), which reads a file again only once its stamp has changed.
+std::string remembered_hash_of(const fs::path& path);
+
 // The running program's own file.
 fs::path own_program();
 

@@ -68,16 +68,32 @@ int spawn(const Command& command, int group) {
   return pid;
 }
 
+// A guard kills `victim`, as kill(2) understands that, when the pipe that only we hold closes.
+int start_guard(int victim, const fs::path& scratch, Fd& lifeline) {
+  constexpr char kGuard[] = R"(read _; [ -z "$1" ] || rm -rf -- "$1"; kill -9 "$2")";
+  Pipe pipe;
+  lifeline = std::move(pipe.write);
+  return spawn({.arguments = {"/bin/sh", "-c", kGuard, "accept-guard", scratch, std::to_string(victim)},
+                .descriptors = {{0, pipe.read.get()}}},
+               0);
+}
+
 }  // namespace
 
-// The group's leader is a guard, which kills the group when the pipe that only we hold closes.
-Process::Process(const Command& command) {
-  Pipe lifeline;
-  constexpr char kGuard[] = R"(read _; [ -z "$1" ] || rm -rf -- "$1"; kill -9 0)";
-  group_ = spawn({.arguments = {"/bin/sh", "-c", kGuard, "accept-guard", command.scratch},
-                  .descriptors = {{0, lifeline.read.get()}}},
-                 0);
-  lifeline_ = std::move(lifeline.write);
+// The leader ends at once and is not reaped, so the group outlasts every kill. Its guard stays outside it.
+ProcessGroup::ProcessGroup() : leader_(spawn({{"/bin/sh", "-c", ":"}}, 0)) {
+  guard_ = start_guard(-leader_, "", lifeline_);
+}
+
+ProcessGroup::~ProcessGroup() {
+  lifeline_ = {};
+  TEMP_FAILURE_RETRY(waitpid(guard_, nullptr, 0));
+  TEMP_FAILURE_RETRY(waitpid(leader_, nullptr, 0));
+}
+
+// A group of our own has its guard as its leader.
+Process::Process(const Command& command)
+    : group_(command.group ? command.group->id() : start_guard(0, command.scratch, lifeline_)) {
   try {
     pid_ = spawn(command, group_);
     pidfd_ = watch_process(pid_);
@@ -93,7 +109,7 @@ void Process::end_group() {
   kill(-group_, SIGKILL);
   signal(SIGKILL);  // It may have left the group.
   if (pid_ && !status_) TEMP_FAILURE_RETRY(waitpid(pid_, nullptr, 0));
-  TEMP_FAILURE_RETRY(waitpid(group_, nullptr, 0));
+  if (lifeline_) TEMP_FAILURE_RETRY(waitpid(group_, nullptr, 0));
 }
 
 std::optional<int> Process::wait(Deadline deadline) {

@@ -8,6 +8,22 @@
 
 namespace Accept {
 
+// A process group for one child after another, which spares each the start of a guard of its own.
+// What is in the group ends with this object, and with this process, even if it is killed.
+class ProcessGroup {
+ public:
+  ProcessGroup();
+  ProcessGroup(const ProcessGroup&) = delete;
+  ~ProcessGroup();
+
+  int id() const { return leader_; }
+
+ private:
+  Fd lifeline_;
+  int leader_ = 0;
+  int guard_ = 0;
+};
+
 struct Command {
   struct Handover {
     int as;
@@ -19,6 +35,7 @@ struct Command {
   std::vector<std::string> environment{};  // "NAME=value", on top of ours.
   std::vector<Handover> descriptors{};     // Standard streams that are not given are /dev/null.
   fs::path scratch{};                      // A temporary folder to remove if we are killed before we can.
+  const ProcessGroup* group = nullptr;     // Default: a new one.
 };
 
 // A child and all that it starts. They end with this object, and with this process, even if it is killed.
@@ -32,6 +49,8 @@ class Process {
   std::optional<int> wait(Deadline deadline);
 
   void signal(int number) const;
+
+  int id() const { return pid_; }
 
   // Has input once the child has ended.
   int end_event() const { return pidfd_.get(); }

@@ -23,6 +23,8 @@ TEST_CASE("a mistake in a call names its cause and cure", "[diagnostics]") {
        "accept_add_benchmark(b): unknown keyword \"TIMOUT\""},
       {"accept_add_benchmark(b SOURCES main.c TIMEOUT 5 BOGUS)", "unknown keyword \"BOGUS\""},
       {"accept_add_benchmark(b SOURCES main.c LABELS slow METIRC rmse)", "unknown keyword \"METIRC\""},
+      {benchmark + "accept_add_variant(b v SWEEP 1 2)", "SWEEP takes a macro's name and then its values"},
+      {benchmark + "accept_add_variant(b v SWEEP N 1/2 1_2)", "makes a second variant b.v-1_2"},
       {"accept_add_benchmark(b)", "SOURCES must name at least one file"},
       {"accept_add_benchmark(b SOURCES absent.c)", "Cannot find source file"},
       {"accept_add_benchmark(b SOURCES main.c EXPECT)", "EXPECT needs a value"},

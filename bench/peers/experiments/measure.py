@@ -1,0 +1,117 @@
+"""Measures `accept exp` and `accept compare` beside their peers: measure.py PREFIX WORK_FOLDER [PART...]"""
+
+import itertools
+import json
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+PREFIX, WORK = (Path(argument).resolve() for argument in sys.argv[1:3])
+ACCEPT = PREFIX / "bin/accept"
+QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+
+
+def build(name: str, *options: str, steps: int = 0, edition: int = 0) -> Path:
+    folder = WORK / name
+    source = Path(__file__).parent / "project"
+    settings = [f"-DCMAKE_PREFIX_PATH={PREFIX}", f"-DSTEPS={steps}", f"-DEDITION={edition}", *options]
+    subprocess.run(["cmake", "-GNinja", "-S", source, "-B", folder, *settings], check=True, **QUIET)
+    subprocess.run(["cmake", "--build", folder], check=True, **QUIET)
+    return folder
+
+
+def timed(*command: object) -> tuple[float, float]:
+    """Seconds, and megabytes at the peak."""
+    started = time.perf_counter()
+    process = subprocess.Popen([str(word) for word in command], **QUIET)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status != 0:
+        sys.exit(f"{command} failed")
+    return time.perf_counter() - started, usage.ru_maxrss / 1000
+
+
+def exp(folder: Path, only: str, repetitions: int, *options: str) -> tuple[float, float]:
+    return timed(ACCEPT, "exp", folder, "-R", only, "--reps", repetitions, "--test-reps", 0, *options)
+
+
+def overhead() -> None:
+    runs = 500
+    folder = build("many", "-DMANY=ON")
+    commands = {
+        "hyperfine, which only starts it": lambda: timed("hyperfine", "-N", "--runs", runs, folder / "empty"),
+        "accept exp": lambda: exp(folder, "^empty$", runs, "--force", "--no-build", "-j1"),
+        "accept exp, 10 MB of INPUTS": lambda: exp(folder, "^empty_with", runs, "--force", "--no-build", "-j1"),
+        "ctest --repeat": lambda: timed(
+            "ctest", "--test-dir", folder, "-R", "^empty$", "-FA", ".", "--repeat", f"until-fail:{runs // 10}"
+        ),
+    }
+    rounds = [{name: command()[0] for name, command in commands.items()} for _ in range(3)]
+    each = {name: 1000 * min(one[name] for one in rounds) / runs for name in commands}
+    each["ctest --repeat"] *= 10
+    print("An empty program, one run at a time:")
+    for name, milliseconds in each.items():
+        print(f"  {name:34} {milliseconds:6.2f} ms a run, {milliseconds - min(each.values()):+.2f} ms")
+
+
+def cached() -> None:
+    folder = build("many", "-DMANY=ON")
+    print("100 programs, every run stored, with the check of the build and all output:")
+    for repetitions in (100, 1000):
+        exp(folder, "^many", repetitions)
+    for repetitions in (10, 100, 1000):
+        seconds, megabytes = min(exp(folder, "^many", repetitions) for _ in range(2))
+        print(f"  {100 * repetitions:7} runs {seconds:6.2f} s {megabytes:6.0f} MB")
+
+
+def occasion(folder: Path, name: str) -> Path:
+    exp(folder, "^work$", 10, "--force", "--no-build", "-j1")
+    return Path(shutil.copy(folder / "results.json", WORK / f"{name}.json"))
+
+
+def raises_alarm(old: Path, new: Path) -> bool:
+    compared = subprocess.run([ACCEPT, "compare", old, new], capture_output=True, text=True, check=False)
+    if compared.stderr:
+        sys.exit(compared.stderr)
+    return compared.returncode != 0
+
+
+def t_test_raises_alarm(old: Path, new: Path) -> bool:
+    """One-sided at 5%, for two samples of ten."""
+    a, b = ([run["roi_seconds"] for run in json.loads(file.read_text())["series"][0]["runs"]] for file in (old, new))
+    error = ((statistics.variance(a) + statistics.variance(b)) / 10) ** 0.5
+    return statistics.mean(b) - statistics.mean(a) > 1.734 * error
+
+
+def alarms() -> None:
+    steps, occasions = 5_000_000, 30
+    slowdowns = (0, 25, 50, 100)
+    before = build("before", steps=steps)
+    after = {percent: build(f"after{percent}", steps=steps * (100 + percent) // 100, edition=1) for percent in slowdowns}
+    old, new = [], {percent: [] for percent in slowdowns}
+    for index in range(occasions):
+        old.append(occasion(before, f"old{index}"))
+        for percent in slowdowns:
+            new[percent].append(occasion(after[percent], f"new{percent}-{index}"))
+        time.sleep(1)
+    print(f"Alarms between {occasions} occasions of one build and {occasions} of another, 10 repetitions each:")
+    for percent in slowdowns:
+        pairs = list(itertools.product(old, new[percent]))
+        ours, theirs = (statistics.mean(itertools.starmap(test, pairs)) for test in (raises_alarm, t_test_raises_alarm))
+        print(f"  host, {percent:3}% more work: accept compare {ours:6.1%}, a t-test {theirs:6.1%}")
+
+
+def emulated() -> None:
+    toolchain = f"--toolchain={PREFIX}/share/accept/toolchains/zynq.cmake"
+    old = occasion(build("zynq", toolchain, steps=100_000), "emulated-old")
+    for percent in (0, 2):
+        new = occasion(build("zynq", toolchain, steps=1000 * (100 + percent), edition=1), "emulated-new")
+        print(f"Emulated, {percent}% more work: {'alarm' if raises_alarm(old, new) else 'no alarm'}")
+
+
+PARTS = {part.__name__: part for part in (overhead, cached, alarms, emulated)}
+for chosen in sys.argv[3:] or PARTS:
+    PARTS[chosen]()

@@ -1,0 +1,120 @@
+// `accept exp`, `accept report` and `accept compare`.
+#include <fmt/core.h>
+
+#include "cli/commands.hpp"
+#include "experiments/compare.hpp"
+#include "experiments/experiment.hpp"
+#include "experiments/report.hpp"
+
+namespace Accept {
+namespace {
+
+void add_exp_command(CLI::App& app) {
+  constexpr int kMostRepetitions = 1'000'000;
+  const auto settings = std::make_shared<experiments::Settings>();
+  experiments::Settings& s = *settings;
+  CLI::App* const exp =
+      app.add_subcommand("exp", "Run every benchmark and variant, and say which are worth having");
+  exp->add_option("build-folder", s.build_folders, "Host and Zynq build folders")->required();
+  exp->add_option("-R,--only", s.only, "Only programs whose name matches this regular expression");
+  exp->add_option("-r,--reps", s.repetitions, "Repetitions on the training inputs (default 5)")
+      ->check(CLI::Range(1, kMostRepetitions));
+  exp->add_option("--test-reps", s.test_repetitions, "Repetitions on the test inputs (default 5)")
+      ->check(CLI::Range(0, kMostRepetitions));
+  exp->add_option("--max-error", s.max_error, "The error above which a variant is bad (default 0.3)")
+      ->check(CLI::Range(0.0, 1e12));
+  exp->add_flag("-n,--dry-run", s.dry_run, "Build, and show the plan");
+  exp->add_flag("-f,--force", s.force, "Run everything again");
+  exp->add_flag("--retry", s.retry, "Run again what failed before");
+  exp->add_flag("!--no-build", s.build, "Take the programs as they are");
+  exp->add_option("-j,--jobs", s.jobs, "The most runs at once on this machine (default: one for each core)")
+      ->check(CLI::Range(1, 4096));
+  exp->add_option("--cores-per-run", s.cores_per_run, "For host programs with threads (default 1)")
+      ->check(CLI::Range(1, 4096));
+  exp->add_option("--boards", s.boards_file, "The boards file");
+  exp->add_option("--board", s.board, "Only boards of this name or model");
+
+  CLI::Option* const slurm = exp->add_flag("--slurm", s.use_slurm, "Send host runs to Slurm");
+  exp->add_option("--sbatch", s.slurm.options, "An option for sbatch, as in --sbatch=--partition=short")
+      ->allow_extra_args(false)
+      ->needs(slurm);
+  exp->add_option("--pack", s.slurm.pack_seconds, "Seconds of work to pack into a job (default 30)")
+      ->check(CLI::Range(0.0, 1e7))
+      ->needs(slurm);
+  exp->add_option("--slurm-patience", s.slurm.patience_seconds,
+                  "Give up after this many seconds in which no job ends (default: a day)")
+      ->check(CLI::Range(1.0, 1e8))
+      ->needs(slurm);
+  exp->callback([settings] {
+    settings->version = ACCEPT_VERSION;
+    settings->own_program = own_program();
+    exit_with(experiments::run_experiment(*settings));
+  });
+
+  CLI::App* const task = app.add_subcommand("exp-task")->group("");
+  const auto file = std::make_shared<std::string>();
+  task->add_option("batch", *file)->required();
+  task->callback([file] { experiments::run_cluster_task(*file); });
+}
+
+void add_report_command(CLI::App& app) {
+  struct Options {
+    std::vector<std::string> sources;
+    std::string page;
+  };
+  const auto options = std::make_shared<Options>();
+  CLI::App* const report = app.add_subcommand("report", "Write the results of experiments as one HTML page");
+  report->add_option("results", options->sources, "Build folders, or their results.json")->required();
+  report->add_option("-o,--output", options->page,
+                     "The page (default: report.html beside the first results)");
+  report->callback([options] {
+    std::vector<experiments::Findings> all;
+    for (const std::string& source : options->sources) all.push_back(experiments::load_findings(source));
+    const fs::path first = options->sources.front();
+    fs::path page = options->page.empty()
+                        ? (fs::is_directory(first) ? first : first.parent_path()) / "report.html"
+                        : fs::path(options->page);
+    if (fs::is_directory(page)) page /= "report.html";
+    replace_file(page,
+                 experiments::render_report(all, fs::weakly_canonical(fs::absolute(page)).parent_path()));
+    fmt::print("{}\n", page.native());
+  });
+}
+
+void add_compare_command(CLI::App& app) {
+  struct Options {
+    std::string before, after;
+    experiments::Tolerances tolerances;
+  };
+  const auto options = std::make_shared<Options>();
+  CLI::App* const command =
+      app.add_subcommand("compare", "Fail if programs have become slower or less accurate");
+  command->add_option("old", options->before, "A build folder, or its results.json")->required();
+  command->add_option("new", options->after, "The same")->required();
+  command
+      ->add_option("--threshold", options->tolerances.threshold,
+                   "The least change that counts (default 0.01)")
+      ->check(CLI::Range(0.0, 100.0));
+  command
+      ->add_option("--drift", options->tolerances.drift,
+                   "How far a host's speed may move between two occasions (default 0.1)")
+      ->check(CLI::Range(0.0, 100.0));
+  command->callback([options] {
+    const experiments::Findings before = experiments::load_findings(options->before),
+                                after = experiments::load_findings(options->after);
+    const std::vector<experiments::Comparison> comparisons =
+        experiments::compare(before, after, options->tolerances);
+    fmt::print("{}", experiments::format_comparisons(comparisons));
+    exit_with(std::ranges::any_of(comparisons, &experiments::Comparison::is_regression));
+  });
+}
+
+}  // namespace
+
+void add_experiment_commands(CLI::App& app) {
+  add_exp_command(app);
+  add_report_command(app);
+  add_compare_command(app);
+}
+
+}  // namespace Accept

@@ -1,0 +1,230 @@
+#include "experiments/experiment.hpp"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <set>
+
+#include "experiments/analysis.hpp"
+#include "experiments/lane.hpp"
+#include "experiments/machine.hpp"
+#include "experiments/progress.hpp"
+#include "experiments/tables.hpp"
+#include "support/error.hpp"
+#include "support/process.hpp"
+
+namespace Accept::experiments {
+namespace {
+
+Fd take_lock(Fd file, const std::string& holder, Session& session) {
+  for (int glances = 0; flock(file.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK; ++glances) {
+    if (glances == 10) session.note("waiting for " + holder);
+    session.sleep(kGlanceSeconds);
+  }
+  return file;
+}
+
+// The lock is the one that CTest's build takes.
+void build_programs(const std::string& folder, Session& session) {
+  if (!fs::exists(fs::path(folder) / "CMakeCache.txt") || load_descriptions(folder).empty()) return;
+  const Fd lock = take_lock(open_file(folder, O_RDONLY), "the build in " + folder, session);
+  Process process({.arguments = {"cmake", "--build", folder, "--target", "accept-programs", "--parallel",
+                                 std::to_string(std::thread::hardware_concurrency())},
+                   .descriptors = {{1, STDERR_FILENO}, {2, STDERR_FILENO}}});
+  std::optional<int> status;
+  while (!(status = process.wait(after(kGlanceSeconds)))) session.sleep(0);
+  if (status != 0) fail("the build in {} failed", folder);
+}
+
+class Experiment {
+ public:
+  Experiment(const Settings& settings, Session& session) : settings_(settings), session_(session) {}
+
+  int run() {
+    if (!settings_.dry_run) take_stores();
+    for (const std::string& folder : settings_.build_folders) {
+      if (settings_.build) build_programs(folder, session_);
+    }
+    plan_ = make_plan(settings_);
+    load_runs();
+    if (settings_.dry_run) return show_plan();
+
+    std::vector<std::vector<std::vector<Series>>> found(plan_.size());  // By platform and study.
+    {
+      const Progress progress(plan_, session_);
+      session_.in_parallel(plan_.size(), [&](std::size_t i) { found[i] = run_platform(plan_[i]); });
+    }
+    return report(std::move(found));
+  }
+
+  void clear_scratch() const {
+    std::error_code ignored;
+    for (const auto& [folder, _] : locks_) fs::remove_all(Store(folder).scratch(), ignored);
+  }
+
+ private:
+  // In one order, so that two experiments cannot wait for each other.
+  void take_stores() {
+    for (const std::string& folder :
+         std::set(settings_.build_folders.begin(), settings_.build_folders.end())) {
+      const Store store(folder);
+      fs::create_directories(store.root());
+      Fd lock = take_lock(open_file(store.root() / "lock", O_WRONLY | O_CREAT),
+                          "another experiment in " + folder, session_);
+      cancel_abandoned_jobs(store, session_);
+      locks_.emplace_back(folder, std::move(lock));
+    }
+    clear_scratch();
+  }
+
+  void for_each_trial(const std::function<void(Trial&)>& visit) {
+    for (Platform& platform : plan_) {
+      for (Study& study : platform.studies) {
+        std::ranges::for_each(study.training, visit);
+        std::ranges::for_each(study.test, visit);
+      }
+    }
+  }
+
+  void load_runs() {
+    for_each_trial([&](Trial& trial) {
+      if (!settings_.force) return trial.load(settings_.retry);
+      if (!settings_.dry_run) trial.store.forget(trial.identity.key);
+    });
+  }
+
+  std::vector<Series> analyse_study(const Platform& platform, Study& study, Phase phase) {
+    return analyse(platform, study, phase, settings_.max_error, session_.listener());
+  }
+
+  // Only the optimal variants, and the benchmark, go on to the test inputs.
+  std::vector<Series> conclude_training(const Platform& platform, Study& study) {
+    std::vector<Series> series = analyse_study(platform, study, Phase::kTraining);
+    for (std::size_t i = 0; i < series.size(); ++i)
+      study.test[i].dropped =
+          series[i].verdict != Verdict::kOptimal && series[i].verdict != Verdict::kPrecise;
+    return series;
+  }
+
+  std::vector<Trial*> foresee_tests(Platform& platform) {
+    std::vector<Trial*> trials;
+    for (Study& study : platform.studies) {
+      const std::vector<Series> series = analyse_study(platform, study, Phase::kTraining);
+      for (std::size_t i = 0; i < series.size(); ++i) {
+        const bool has_lost = series[i].verdict == Verdict::kBad || series[i].verdict == Verdict::kDominated;
+        if (!has_lost && !study.training[i].is_over()) trials.push_back(&study.test[i]);
+      }
+    }
+    return trials;
+  }
+
+  std::unique_ptr<Lane> open_lane(Platform& platform) {
+    if (platform.is_host())
+      return (settings_.use_slurm ? open_cluster_lane : open_local_lane)(settings_, session_);
+    std::vector<BoardConfig> boards = platform.boards;
+    if (!boards.front().shared) {  // These stand in for a board, and leave half of the cores to host runs.
+      const bool must_share = !settings_.use_slurm && std::ranges::any_of(plan_, &Platform::is_host);
+      std::size_t count = std::max<std::size_t>(physical_cores().size() / (must_share ? 2 : 1), 1);
+      if (settings_.jobs > 0) count = std::min<std::size_t>(count, settings_.jobs);
+      boards.resize(std::min(boards.size(), count));
+    }
+    return open_board_lane(
+        std::move(boards), [this, &platform] { return foresee_tests(platform); }, session_);
+  }
+
+  std::vector<std::vector<Series>> run_platform(Platform& platform) {
+    std::vector<std::vector<Series>> found;
+    if (platform.studies.empty()) return found;
+    const std::unique_ptr<Lane> lane = open_lane(platform);
+    const auto run_phase = [&](std::deque<Trial> Study::*phase) {
+      std::vector<Trial*> trials;
+      for (Study& study : platform.studies) {
+        for (Trial& trial : study.*phase) {
+          if (!trial.dropped) trials.push_back(&trial);
+        }
+      }
+      lane->run(trials);
+    };
+    run_phase(&Study::training);
+    for (Study& study : platform.studies) found.push_back(conclude_training(platform, study));
+    run_phase(&Study::test);
+    for (std::size_t i = 0; i < found.size(); ++i)
+      std::ranges::move(analyse_study(platform, platform.studies[i], Phase::kTest),
+                        std::back_inserter(found[i]));
+    return found;
+  }
+
+  int show_plan() {
+    for (Platform& platform : plan_) {
+      for (Study& study : platform.studies) {
+        if (std::ranges::none_of(study.training, &Trial::missing)) conclude_training(platform, study);
+      }
+    }
+    write_all(STDOUT_FILENO, format_plan(plan_, settings_));
+    return 0;
+  }
+
+  int report(std::vector<std::vector<std::vector<Series>>> found) {
+    int status = 0;
+    for (const std::string& folder : settings_.build_folders) {
+      Findings findings{folder, settings_.version, unix_time(), settings_.max_error, {}};
+      for (std::size_t p = 0; p < plan_.size(); ++p) {
+        for (std::size_t s = 0; s < found[p].size(); ++s) {
+          if (fs::equivalent(plan_[p].studies[s].training.front().description.build_folder, folder))
+            std::ranges::move(found[p][s], std::back_inserter(findings.series));
+        }
+      }
+      if (findings.series.empty()) continue;
+      save_findings(findings);
+      write_all(STDOUT_FILENO, format_findings(findings));
+      for (const Series& series : findings.series) {
+        const Run* const failure = series.first_failure();
+        if (failure && (failure->status == Status::kRigError ||
+                        (!series.is_variant() && series.verdict == Verdict::kBad)))
+          status = 1;
+      }
+    }
+    long done = 0, kept = 0;
+    for_each_trial([&](const Trial& trial) {
+      done += trial.done();
+      kept += trial.dropped ? 0 : trial.kept();
+    });
+    write_all(STDOUT_FILENO, fmt::format("{} runs were done and {} were stored already.\n", done, kept));
+    return status;
+  }
+
+  const Settings& settings_;
+  Session& session_;
+  std::vector<std::pair<std::string, Fd>> locks_;
+  std::deque<Platform> plan_;
+};
+
+}  // namespace
+
+int run_experiment(Settings settings) {
+  std::vector<std::string> folders;
+  for (const std::string& given : settings.build_folders) {
+    if (!fs::exists(fs::path(given) / "accept-runs"))
+      fail("{} is not the build folder of a project that uses Accept", given);
+    if (const std::string folder = fs::canonical(given); std::ranges::count(folders, folder) == 0)
+      folders.push_back(folder);
+  }
+  settings.build_folders = folders;
+  if (settings.use_slurm && !settings.dry_run && !is_installed("sbatch"))
+    fail("--slurm needs sbatch on PATH. Give the command on a node that submits jobs.");
+
+  Session session;
+  Experiment experiment(settings, session);
+  try {
+    const int status = experiment.run();
+    experiment.clear_scratch();
+    return status;
+  } catch (const Cancelled&) {
+    session.note("stopped. The finished runs are stored, and the same command carries on.");
+    return 128 + Session::signal_caught();
+  }
+}
+
+}  // namespace Accept::experiments

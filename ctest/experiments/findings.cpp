@@ -1,0 +1,144 @@
+#include "experiments/findings.hpp"
+
+#include <algorithm>
+
+#include "experiments/tables.hpp"
+#include "support/error.hpp"
+#include "support/json.hpp"
+
+namespace Accept {
+
+template <class Enum>
+static Enum enumerator_named(const Json& name, Enum last) {
+  for (int i = 0; i <= static_cast<int>(last); ++i) {
+    if (name_of(static_cast<Enum>(i)) == name.get_ref<const std::string&>()) return static_cast<Enum>(i);
+  }
+  fail("{} is not a known word", name.dump());
+}
+
+// nlohmann-json looks for these in the namespace of the type.
+static void to_json(Json& json, Status status) { json = name_of(status); }
+static void from_json(const Json& json, Status& status) { status = enumerator_named(json, Status::kSkipped); }
+
+}  // namespace Accept
+
+namespace Accept::experiments {
+namespace {
+
+constexpr int kFindingsFormat = 1;
+constexpr std::string_view kVerdictNames[] = {"precise", "optimal", "dominated", "bad", "undecided"};
+
+void run_fields(auto field, auto& run) {
+  field("repetition", run.repetition);
+  field("status", run.status);
+  field("reason", run.reason);
+  field("lasting", run.lasting);
+  field("roi_seconds", run.roi_seconds);
+  field("contention", run.contention);
+  field("output", run.output);
+  field("error", run.error);
+  field("board", run.board);
+  field("node", run.node);
+  field("hardware", run.hardware);
+  field("slurm_job", run.slurm_job);
+  field("started", run.started);
+  field("ended", run.ended);
+  field("logs", run.logs);
+}
+
+void estimate_fields(auto field, auto& estimate) {
+  field("value", estimate.value);
+  field("low", estimate.low);
+  field("high", estimate.high);
+}
+
+void series_fields(auto field, auto& series) {
+  field("name", series.name);
+  field("benchmark", series.benchmark);
+  field("sweep", series.sweep);
+  field("backend", series.backend);
+  field("platform", series.platform);
+  field("hardware", series.hardware);
+  field("emulated", series.emulated);
+  field("phase", series.phase);
+  field("metric", series.metric);
+  field("key", series.key);
+  field("elf_hash", series.elf_hash);
+  field("bitstream_hash", series.bitstream_hash);
+  field("inputs_hash", series.inputs_hash);
+  field("verdict", series.verdict);
+  field("reason", series.reason);
+  field("seconds", series.seconds);
+  field("speedup", series.speedup);
+  field("error", series.error);
+  field("runs", series.runs);
+}
+
+void findings_fields(auto field, auto& findings) {
+  field("build_folder", findings.build_folder);
+  field("version", findings.version);
+  field("finished", findings.finished);
+  field("max_error", findings.max_error);
+  field("series", findings.series);
+}
+
+}  // namespace
+
+static void to_json(Json& json, Verdict verdict) { json = name_of(verdict); }
+static void to_json(Json& json, const Run& run) { run_fields(JsonWriter{json}, run); }
+static void to_json(Json& json, const Estimate& estimate) { estimate_fields(JsonWriter{json}, estimate); }
+static void to_json(Json& json, const Series& series) { series_fields(JsonWriter{json}, series); }
+static void from_json(const Json& json, Verdict& verdict) {
+  verdict = enumerator_named(json, Verdict::kUndecided);
+}
+static void from_json(const Json& json, Run& run) { run_fields(JsonReader{json}, run); }
+static void from_json(const Json& json, Estimate& estimate) { estimate_fields(JsonReader{json}, estimate); }
+static void from_json(const Json& json, Series& series) { series_fields(JsonReader{json}, series); }
+
+std::string_view name_of(Verdict verdict) { return kVerdictNames[static_cast<int>(verdict)]; }
+
+std::string Series::place() const {
+  return platform == "host" ? platform : fmt::format("{}{}", hardware, emulated ? ", emulated" : "");
+}
+
+const Run* Series::first_failure() const {
+  const auto found = std::ranges::find_if(runs, [](const Run& run) { return run.status != Status::kPassed; });
+  return found == runs.end() ? nullptr : &*found;
+}
+
+void save_findings(const Findings& findings) {
+  const fs::path folder = findings.build_folder;
+  replace_file(folder / "results.csv", runs_as_csv(findings));
+  replace_file(folder / "summary.csv", series_as_csv(findings));
+  Json json{{"format", kFindingsFormat}, {"confidence", kConfidence}};
+  findings_fields(JsonWriter{json}, findings);
+  replace_file(folder / "results.json", json_text(json, 1));
+}
+
+Findings load_findings(const fs::path& path) {
+  const fs::path file = fs::is_directory(path) ? path / "results.json" : path;
+  if (!fs::exists(file)) fail("{} does not exist. `accept exp` writes it.", file.native());
+  Findings findings;
+  try {
+    const Json json = Json::parse(read_file(file));
+    if (!json.contains("series")) fail("it has no \"series\"");
+    if (json.at("format") != kFindingsFormat) fail("it has format {}", json.at("format").dump());
+    findings_fields(JsonReader{json}, findings);
+  } catch (const std::exception& error) {
+    fail("{} is not a results.json of this version of `accept exp`: {}", file.native(), error.what());
+  }
+  // The build folder may have moved, or the file may be a copy that was put aside.
+  if (const fs::path beside = fs::absolute(file).parent_path(); fs::exists(beside / "accept-runs"))
+    findings.build_folder = fs::canonical(beside);
+  return findings;
+}
+
+std::string to_json_line(const Run& run) { return json_text(run, -1); }
+
+std::optional<Run> run_from_json_line(std::string_view line) try {
+  return Json::parse(line).get<Run>();
+} catch (const std::exception&) {
+  return {};
+}
+
+}  // namespace Accept::experiments

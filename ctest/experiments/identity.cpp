@@ -1,0 +1,139 @@
+#include "experiments/identity.hpp"
+
+#include <fcntl.h>
+#include <gelf.h>
+
+#include <set>
+
+#include "runs/platforms.hpp"
+#include "support/error.hpp"
+#include "support/process.hpp"
+#include "support/text.hpp"
+
+namespace Accept::experiments {
+namespace {
+
+// Words in a row, which no other row of words can spell.
+std::string spelled_out(const std::vector<std::string>& words) {
+  std::string text;
+  for (const std::string& word : words) text += fmt::format("{}:{}", word.size(), word);
+  return text;
+}
+
+// The libraries that a program names, and where it looks for them.
+std::vector<std::string> dynamic_names(const fs::path& program) {
+  const Fd file(open(program.c_str(), O_RDONLY | O_CLOEXEC));
+  elf_version(EV_CURRENT);
+  const std::unique_ptr<Elf, int (*)(Elf*)> elf(elf_begin(file.get(), ELF_C_READ, nullptr), elf_end);
+  std::vector<std::string> names;
+  for (Elf_Scn* section = nullptr; (section = elf_nextscn(elf.get(), section));) {
+    GElf_Shdr header;
+    if (!gelf_getshdr(section, &header) || header.sh_type != SHT_DYNAMIC) continue;
+    GElf_Dyn entry;
+    for (int i = 0; gelf_getdyn(elf_getdata(section, nullptr), i, &entry); ++i) {
+      if (entry.d_tag != DT_NEEDED && entry.d_tag != DT_RPATH && entry.d_tag != DT_RUNPATH) continue;
+      if (const char* name = elf_strptr(elf.get(), header.sh_link, entry.d_un.d_val))
+        names.emplace_back(name);
+    }
+  }
+  return names;
+}
+
+}  // namespace
+
+void Identity::require_unchanged() const {
+  for (const auto& [file, stamp] : stamps) {
+    if (stamp_of(file) != stamp)
+      fail("{} changed during the experiment. Give the same command again to carry on.", file);
+  }
+}
+
+std::string Identifier::Files::add(const fs::path& file) {
+  if (!file.empty()) stamps[file] = stamp_of(file);
+  std::string hash = fs::is_regular_file(file) ? remembered_hash_of(file) : "";
+  hashes += hash + ',';
+  return hash;
+}
+
+const Identifier::Files& Identifier::inputs(const Description& description) {
+  std::vector<std::string> names{description.build_folder};
+  for (const Input& input : description.inputs) names.insert(names.end(), {input.name, input.source});
+  const auto [entry, is_new] = inputs_.try_emplace(spelled_out(names));
+  Files& files = entry->second;
+  if (is_new) {
+    for (const InputEntry& input : list_inputs(description)) {
+      // An absolute name would differ between two checkouts of the same inputs.
+      if (input.name.is_absolute() && input.source.empty()) continue;
+      files.hashes += spelled_out({input.name.is_absolute() ? input.name.filename() : input.name});
+      files.add(input.source);
+    }
+    files.hashes = hash_of(files.hashes);
+  }
+  return files;
+}
+
+const Identifier::Files& Identifier::libraries(const fs::path& program) {
+  const std::string names = spelled_out(dynamic_names(program));
+  const bool is_relative = names.find("ORIGIN") != names.npos;
+  const auto [entry, is_new] =
+      libraries_.try_emplace(is_relative ? names + program.parent_path().native() : names);
+  Files& files = entry->second;
+  if (is_new && !names.empty()) {
+    const Finished listed = run_command({{"ldd", program}}, 60);
+    if (!listed.succeeded) fail("ldd cannot list the libraries of {}: {}", program.native(), listed.output);
+    for (std::string_view line : split(listed.output, '\n')) {
+      line = trimmed(line.substr(0, line.rfind(" (0x")));
+      if (const std::size_t arrow = line.find(" => "); arrow != line.npos) line.remove_prefix(arrow + 4);
+      files.add(line);
+      // Each node of a cluster has its own copies of the system's.
+      if (line.starts_with("/lib") || line.starts_with("/usr/") || !line.starts_with('/'))
+        files.stamps.erase(std::string(line));
+    }
+  }
+  return files;
+}
+
+Identity Identifier::identify(const Description& d, Phase phase, std::string_view platform) {
+  Identity identity;
+  Files files = inputs(d);
+  files.add(d.data_for(phase));
+  files.add(d.standard_input);
+  identity.inputs_hash = hash_of(files.hashes + spelled_out(d.args_for(phase)));
+  identity.elf_hash = files.add(d.program);
+  identity.bitstream_hash = files.add(d.bitstream);
+  files.add(d.ps7_init);
+  files.add(d.companion);
+  if (d.platform == "host") {
+    const Files& shared = libraries(d.program);
+    files.hashes += shared.hashes;
+    files.stamps.insert(shared.stamps.begin(), shared.stamps.end());
+  }
+  const std::string rules =
+      fmt::format("{} {} {} {}", static_cast<int>(phase), d.timeout, d.exit_code, d.skip_code.value_or(-1));
+  identity.key = hash_of(spelled_out(
+      {d.name, std::string(platform), identity.inputs_hash, files.hashes, rules, d.expect, d.backend}));
+  identity.stamps = std::move(files.stamps);
+  identity.stamps[description_file(d)] = stamp_of(description_file(d));
+  return identity;
+}
+
+std::string Identifier::scorer(const Description& description) {
+  const auto [entry, is_new] = scripts_.try_emplace(description.eval);
+  Files& files = entry->second;
+  if (is_new && !description.eval.empty()) {
+    files.add(description.eval);
+    std::error_code absent;
+    std::set<std::string> beside;
+    for (const fs::directory_entry& file : fs::directory_iterator(description.eval.parent_path(), absent)) {
+      if (file.path().extension() == ".py") beside.insert(file.path());
+    }
+    for (const std::string& script : beside) files.add(script);
+  }
+  return hash_of(spelled_out({description.metric, description.output, files.hashes}));
+}
+
+fs::path description_file(const Description& description) {
+  return description.build_folder / "accept-runs" / (description.name + ".json");
+}
+
+}  // namespace Accept::experiments

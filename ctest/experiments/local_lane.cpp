@@ -1,0 +1,68 @@
+// Host runs on this machine: a thread for each core, whose children inherit its pin.
+#include <algorithm>
+#include <random>
+
+#include "experiments/lane.hpp"
+#include "experiments/machine.hpp"
+#include "experiments/runner.hpp"
+#include "support/error.hpp"
+
+namespace Accept::experiments {
+namespace {
+
+class LocalLane : public Lane {
+ public:
+  LocalLane(const Settings& settings, Session& session) : session_(session) {
+    const std::vector<int> cores = physical_cores();
+    const auto width = static_cast<std::size_t>(settings.cores_per_run);
+    if (cores.size() < width) fail("--cores-per-run is {}, and this machine has {}", width, cores.size());
+    // From the last, since the first core takes most interrupts.
+    for (auto core = cores.rbegin(); cores.rend() - core >= settings.cores_per_run;
+         core += settings.cores_per_run)
+      seats_.emplace_back(core, core + settings.cores_per_run);
+    all_seats_ = seats_.size();
+    if (settings.jobs > 0) seats_.resize(std::min<std::size_t>(seats_.size(), settings.jobs));
+  }
+
+  void run(const std::vector<Trial*>& trials) override {
+    const std::vector<Task> tasks = shuffled_tasks(trials);
+    std::atomic<std::size_t> next = 0;
+    session_.in_parallel(std::min(seats_.size(), tasks.size()), [&](std::size_t seat) {
+      pin_this_thread(seats_[seat]);
+      Runner runner({.node = host_name(), .hardware = cpu_name()}, own_writer_name(), session_.listener());
+      for (;;) {
+        // An emulator on the same core would disturb the timing, so each is left one.
+        while (seat > 0 && seat + session_.busy_emulators >= all_seats_ && next < tasks.size())
+          session_.sleep(kGlanceSeconds);
+        const std::size_t index = next++;
+        if (index >= tasks.size()) return;
+        if (Trial& trial = *tasks[index].trial; !trial.is_over()) trial.add(runner.run(tasks[index]));
+      }
+    });
+  }
+
+ private:
+  Session& session_;
+  std::vector<std::vector<int>> seats_;  // The CPUs of each.
+  std::size_t all_seats_;
+};
+
+}  // namespace
+
+std::vector<Task> shuffled_tasks(const std::vector<Trial*>& trials) {
+  std::vector<Task> tasks;
+  for (Trial* const trial : trials) {
+    for (int repetition = 0; trial->missing() > 0 && repetition < trial->repetitions; ++repetition) {
+      if (trial->nodes_of(repetition).empty()) tasks.push_back({trial, repetition});
+    }
+  }
+  std::ranges::shuffle(tasks, std::minstd_rand(std::random_device()()));
+  std::ranges::stable_sort(tasks, {}, &Task::repetition);
+  return tasks;
+}
+
+std::unique_ptr<Lane> open_local_lane(const Settings& settings, Session& session) {
+  return std::make_unique<LocalLane>(settings, session);
+}
+
+}  // namespace Accept::experiments

@@ -1,0 +1,217 @@
+#include "experiments/plan.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "boards/bitstream.hpp"
+#include "boards/pool.hpp"
+#include "experiments/machine.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace Accept::experiments {
+namespace {
+
+using Family = std::vector<Description>;  // A benchmark, and then its variants.
+
+// A name that is picked brings its variants, or its benchmark.
+std::vector<Family> families_in(const fs::path& build_folder, const Pattern& picked) {
+  std::vector<Family> families;
+  std::map<std::string, std::size_t> places;
+  for (Description& description : load_descriptions(build_folder)) {
+    if (std::error_code absent; !fs::equivalent(description.build_folder, build_folder, absent)) {
+      fail("{} was configured as {}. Run cmake again.", build_folder.native(),
+           description.build_folder.native());
+    }
+    const auto [place, is_new] = places.try_emplace(description.benchmark, families.size());
+    if (is_new) families.emplace_back();
+    if (!description.is_variant() || picked.found_in(description.name) ||
+        picked.found_in(description.benchmark))
+      families[place->second].push_back(std::move(description));
+  }
+  std::erase_if(families, [&](const Family& family) {
+    return family.size() == 1 && !picked.found_in(family.front().name);
+  });
+  return families;
+}
+
+class Planner {
+ public:
+  explicit Planner(const Settings& settings) : settings_(settings) {}
+
+  void add(const Family& family) {
+    if (family.front().platform == "host") return add_study(host(), family);
+    const std::vector<Platform*>& kinds = kinds_of_board(family.front().boards_file);
+    std::set<const Description*> homeless;
+    for (const Description& program : family) {
+      if (settings_.board.empty() &&
+          std::ranges::none_of(kinds, [&](const Platform* kind) { return suits(*kind, program, kinds); }))
+        homeless.insert(&program);
+    }
+    for (Platform* const kind : kinds) {
+      Family here{family.front()};
+      bool is_wanted = false;
+      for (const Description& program : family) {
+        // The first kind takes what suits none, so that the reason is reported.
+        if (!suits(*kind, program, kinds) && !(kind == kinds.front() && homeless.contains(&program)))
+          continue;
+        is_wanted = true;
+        if (program.is_variant()) here.push_back(program);
+      }
+      // A variant needs its baseline beside it.
+      if (!homeless.contains(&family.front()) && !suits(*kind, here.front(), kinds))
+        here.front().board.clear();
+      if (is_wanted) add_study(*kind, here);
+    }
+  }
+
+  std::deque<Platform> plan;
+
+ private:
+  void add_study(Platform& platform, const Family& family) {
+    Study& study = platform.studies.emplace_back();
+    study.scorer = identifier_.scorer(family.front());
+    const auto add_trials = [&](std::deque<Trial>& trials, Phase phase, int repetitions) {
+      for (const Description& program : family) {
+        trials.emplace_back(program, phase, identifier_.identify(program, phase, platform.key), repetitions,
+                            trials.empty() ? nullptr : &trials.front());
+      }
+    };
+    add_trials(study.training, Phase::kTraining, settings_.repetitions);
+    add_trials(study.test, Phase::kTest, settings_.test_repetitions);
+  }
+
+  Platform& host() {
+    if (host_) return *host_;
+    host_ = &plan.emplace_back();
+    if (!settings_.use_slurm) host_->hardware = cpu_name();
+    host_->key = fmt::format("{} {} {}", settings_.use_slurm ? "slurm " + choice_of_nodes() : host_name(),
+                             host_->hardware, settings_.cores_per_run);
+    return *host_;
+  }
+
+  // The sbatch options that can change a time.
+  std::string choice_of_nodes() const {
+    std::string choice;
+    for (const std::string& option : settings_.slurm.options) {
+      for (const char* name :
+           {"-p", "--partition", "-C", "--constraint", "-w", "--nodelist", "--exclusive"}) {
+        if (option.starts_with(name)) choice += option + ' ';
+      }
+    }
+    return choice;
+  }
+
+  const std::vector<Platform*>& kinds_of_board(const fs::path& configured) {
+    const fs::path file =
+        find_boards_file(settings_.boards_file.empty() ? configured : fs::path(settings_.boards_file));
+    std::vector<Platform*>& kinds = kinds_[file];
+    if (!kinds.empty()) return kinds;
+    for (BoardConfig& board : load_boards(file)) {
+      if (!is_selected(board, settings_.board)) continue;
+      const std::string hardware = hardware_of(board);
+      auto kind = std::ranges::find_if(kinds, [&](const Platform* other) {
+        return other->hardware == hardware && other->is_emulated() == board.emulated;
+      });
+      if (kind == kinds.end()) kind = kinds.insert(kind, &plan.emplace_back());
+      (*kind)->hardware = hardware;
+      if (!board.shared) board.name += fmt::format("-{}", (*kind)->boards.size() + 1);
+      (*kind)->boards.push_back(std::move(board));
+    }
+    if (kinds.empty())
+      fail("no board has the name or model \"{}\". `accept boards` lists them.", settings_.board);
+    for (Platform* const kind : kinds) {
+      std::set<std::string> facts;
+      for (const BoardConfig& board : kind->boards) {
+        facts.insert(fmt::format("{} {} {} {} {}", board.model.name, board.model.cpu_hz, board.model.ddr_mib,
+                                 board.emulated, hash_of(board.ps7_init)));
+      }
+      kind->key = join({facts.begin(), facts.end()}, ",");
+    }
+    return kinds;
+  }
+
+  bool suits(const Platform& kind, const Description& program, const std::vector<Platform*>& kinds) {
+    const auto admits = [&](const Platform* candidate) {
+      return std::ranges::any_of(candidate->boards,
+                                 [&](const BoardConfig& board) { return is_selected(board, program.board); });
+    };
+    if (!kind.boards.front().shared) {  // With no boards file, one kind of emulator stands in.
+      const auto first = std::ranges::find_if(kinds, admits);
+      return &kind == (first == kinds.end() ? kinds.front() : *first);
+    }
+    const std::vector<std::string>& parts = kind.boards.front().model.parts;
+    const std::string& part = part_of(program.bitstream);
+    return admits(&kind) && (part.empty() || parts.empty() || std::ranges::count(parts, part) > 0);
+  }
+
+  const std::string& part_of(const fs::path& bitstream) {
+    const auto [entry, is_new] = parts_.try_emplace(bitstream);
+    try {
+      if (is_new && !bitstream.empty()) entry->second = read_design(bitstream).bitstream.part;
+    } catch (const std::exception&) {  // Its runs fail, and say why.
+    }
+    return entry->second;
+  }
+
+  const Settings& settings_;
+  Identifier identifier_;
+  Platform* host_ = nullptr;
+  std::map<std::string, std::vector<Platform*>> kinds_;
+  std::map<std::string, std::string> parts_;
+};
+
+std::string describe_route(const Platform& platform, const Settings& settings) {
+  if (platform.is_host())
+    return settings.use_slurm ? "host: as job arrays on Slurm" : "host: on this machine, each run pinned";
+  std::vector<std::string> names;
+  for (const BoardConfig& board : platform.boards) names.push_back(board.name);
+  return fmt::format("{}{}: one run at a time on each of {}", platform.hardware,
+                     platform.is_emulated() ? ", emulated" : "", join(names, ", "));
+}
+
+}  // namespace
+
+std::string hardware_of(const BoardConfig& board) {
+  return fmt::format("{} at {:.0f} MHz", board.model.name, board.model.cpu_hz / 1e6);
+}
+
+std::deque<Platform> make_plan(const Settings& settings) {
+  const Pattern picked(settings.only);
+  Planner planner(settings);
+  for (const std::string& folder : settings.build_folders) {
+    for (const Family& family : families_in(folder, picked)) planner.add(family);
+  }
+  if (planner.plan.empty() && !settings.only.empty()) fail("no program's name matches \"{}\"", settings.only);
+  if (planner.plan.empty())
+    fail("there is no benchmark to run. A Zynq build has only those that accept_run_on_zynq names.");
+  return std::move(planner.plan);
+}
+
+std::string format_plan(const std::deque<Platform>& plan, const Settings& settings) {
+  std::string text;
+  long training = 0, test = 0, kept = 0;
+  for (const Platform& platform : plan) {
+    if (platform.studies.empty()) continue;
+    std::vector<std::vector<std::string>> rows{
+        {"Program", "Training runs", "Test runs", "Stored", "Bitstream"}};
+    for (const Study& study : platform.studies) {
+      for (std::size_t i = 0; i < study.training.size(); ++i) {
+        const Trial &first = study.training[i], &second = study.test[i];
+        const int later = second.missing();
+        rows.push_back({first.description.name, std::to_string(first.missing()),
+                        fmt::format("{}{}", i > 0 && later > 0 ? "if optimal, " : "", later),
+                        std::to_string(first.kept() + second.kept()),
+                        first.description.bitstream.filename()});
+        training += first.missing();
+        test += later;
+        kept += first.kept() + second.kept();
+      }
+    }
+    text += fmt::format("{}\n{}\n", describe_route(platform, settings), format_table(rows, "lrrrl"));
+  }
+  return text + fmt::format("{} training runs and at most {} test runs to do; {} are stored.\n", training,
+                            test, kept);
+}
+
+}  // namespace Accept::experiments

@@ -1,0 +1,27 @@
+// Shows how far an experiment is, for as long as it exists: a bar on a terminal, and plain lines elsewhere.
+#pragma once
+
+#include <thread>
+
+#include "experiments/plan.hpp"
+#include "experiments/session.hpp"
+
+namespace Accept::experiments {
+
+class Progress {
+ public:
+  Progress(const std::deque<Platform>& plan, Session& session);
+  Progress(const Progress&) = delete;
+  ~Progress();
+
+ private:
+  void show();
+
+  const std::deque<Platform>& plan_;
+  Session& session_;
+  const Deadline began_ = Clock::now();
+  Pipe stop_;
+  std::thread thread_;
+};
+
+}  // namespace Accept::experiments

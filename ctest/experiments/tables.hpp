@@ -1,0 +1,32 @@
+// Findings as rows of text, for the terminal, the report and spreadsheets.
+#pragma once
+
+#include <span>
+
+#include "experiments/findings.hpp"
+
+namespace Accept::experiments {
+
+// The series of one benchmark on one platform.
+struct Chapter {
+  std::span<const Series> training, test;
+};
+std::vector<Chapter> chapters_of(const Findings& findings);
+
+// The variants that are optimal on the training inputs and not bad on the test inputs, as last measured.
+std::vector<const Series*> worth_having(const Chapter& chapter);
+
+inline const std::vector<std::string> kSeriesHeadings{"Program",      "Runs",  "Time",         "Speed-up",
+                                                      "95% interval", "Error", "95% interval", "Verdict"};
+constexpr std::string_view kSeriesAlignment = "lrrrlrll";
+std::vector<std::string> cells_of(const Series& series);
+
+constexpr std::string_view kEmulatedCaveat =
+    "Emulated times count one instruction a cycle at the board's clock. They are not measurements of "
+    "silicon.";
+
+std::string format_findings(const Findings& findings);
+std::string runs_as_csv(const Findings& findings);
+std::string series_as_csv(const Findings& findings);
+
+}  // namespace Accept::experiments

@@ -1,0 +1,67 @@
+// One program on one platform and one set of inputs, while an experiment gathers its repetitions.
+#pragma once
+
+#include <atomic>
+#include <mutex>
+
+#include "experiments/findings.hpp"
+#include "experiments/identity.hpp"
+#include "experiments/store.hpp"
+
+namespace Accept::experiments {
+
+// Any thread may use it.
+class Trial {
+ public:
+  // `baseline` is the benchmark's trial, for a variant.
+  Trial(Description description, Phase phase, Identity identity, int repetitions, Trial* baseline);
+
+  const Description description;
+  const Phase phase;
+  const Identity identity;
+  const int repetitions;
+  Trial* const baseline;
+  const Store store;
+
+  // Takes the runs that earlier experiments stored. With `retry`, only those that passed.
+  void load(bool retry);
+
+  // Takes the runs that this writer has stored for this experiment. Returns how many are new.
+  int collect(const std::string& writer);
+
+  // A second run of a repetition on the same node is dropped.
+  bool add(Run run);
+
+  // Ends the trial for this experiment, without a run.
+  void give_up(Status status, std::string reason);
+
+  // After a failure of the program or of its baseline, more repetitions would tell nothing.
+  bool is_over() const { return failed_ || (baseline && baseline->failed_); }
+
+  // Where this repetition has run. Boards of one kind count as one node, with no name.
+  std::vector<std::string> nodes_of(int repetition) const;
+
+  std::vector<Run> runs() const;
+  std::optional<double> mean_wall_seconds() const;
+  int kept() const { return kept_; }
+  int done() const { return present_ - kept_; }
+  int missing() const { return is_over() || dropped ? 0 : repetitions - present_; }
+
+  // Set on a test trial once training has shown that it is not needed.
+  std::atomic<bool> dropped = false;
+
+ private:
+  mutable std::mutex mutex_;
+  std::vector<std::vector<Run>> runs_;  // By repetition.
+  std::atomic<bool> failed_ = false;
+  std::atomic<int> present_ = 0;
+  int kept_ = 0;
+};
+
+// One run to do.
+struct Task {
+  Trial* trial;
+  int repetition;
+};
+
+}  // namespace Accept::experiments
