@@ -1,7 +1,7 @@
 # accept_embed_source(<target> <file>...)
 #
-# Gives the target's sources one header for each text file: for vadd.cl it is "vadd.cl.h", and defines the string
-# vadd_cl. A change to the file is noticed by the next build.
+# Gives the target's sources one header for each text file: for vadd.cl it is "vadd.cl.h", and defines the
+# string vadd_cl. A change to the file is noticed by the next build.
 function(accept_embed_source target)
   set(folder "${CMAKE_CURRENT_BINARY_DIR}/${target}_embedded")
   target_include_directories(${target} PRIVATE "${folder}")

@@ -43,7 +43,10 @@ std::optional<std::string> CacheEntry::find() const {
 void CacheEntry::store(const std::string& binary) const {
   std::error_code ignored;
   fs::create_directories(path_.parent_path(), ignored);
-  replace_file(path_, entry_for(key_, binary));
+  // Other programs may be reading the entry, so it changes all at once.
+  const fs::path draft = path_.string() + "." + std::to_string(gettid()) + ".tmp";
+  if (write_file(draft, entry_for(key_, binary))) fs::rename(draft, path_, ignored);
+  fs::remove(draft, ignored);
 }
 
 std::optional<std::string> read_file(const fs::path& path) {
@@ -54,16 +57,11 @@ std::optional<std::string> read_file(const fs::path& path) {
   return std::move(content).str();
 }
 
-bool replace_file(const fs::path& path, const std::string& content) {
-  const fs::path draft = path.string() + "." + std::to_string(gettid()) + ".tmp";
-  std::ofstream file(draft, std::ios::binary);
+bool write_file(const fs::path& path, const std::string& content) {
+  std::ofstream file(path, std::ios::binary);
   file << content;
   file.close();
-  if (file && std::rename(draft.c_str(), path.c_str()) == 0) return true;
-  const int cause = errno;
-  std::remove(draft.c_str());
-  errno = cause;
-  return false;
+  return file.good();
 }
 
 }  // namespace Accept::opencl

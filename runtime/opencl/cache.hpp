@@ -22,8 +22,6 @@ class CacheEntry {
 };
 
 std::optional<std::string> read_file(const std::filesystem::path& path);
-
-// Readers see the old content or the new, never a part.
-bool replace_file(const std::filesystem::path& path, const std::string& content);
+bool write_file(const std::filesystem::path& path, const std::string& content);
 
 }  // namespace Accept::opencl

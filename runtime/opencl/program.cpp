@@ -73,7 +73,7 @@ void Program::save(const std::string& path) const {
   const std::string binary = binary_of(handle_);
   if (binary.empty())
     throw Error(CL_INVALID_PROGRAM_EXECUTABLE, "save " + path, "The driver gives no binary.");
-  if (!replace_file(path, binary)) throw file_error("write", path);
+  if (!write_file(path, binary)) throw file_error("write", path);
 }
 
 cl::Kernel Program::kernel(const std::string& name) const {

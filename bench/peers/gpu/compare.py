@@ -19,12 +19,14 @@ SMALL_SIZES = [1, 1000, 65537, 1000003]
 
 def accept(program, sizes, *options):
     """Runs and verifies our side. Returns its times, in seconds, for each size."""
-    command = [program, "--type=gpu", "--verify", "--workers=8", "--sizes", ",".join(map(str, sizes)), *options]
+    command = [program, "--type=gpu", "--verify", "--workers=8", *options]
+    command += ["--sizes", ",".join(map(str, sizes))]
     run = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=False)
     if run.returncode != 0:
         raise SystemExit(run.stdout)
-    print(*(line for line in run.stdout.splitlines(keepends=True) if line.startswith("Accept::")), sep="", end="")
-    return [json.loads(line) for line in run.stdout.splitlines() if line.startswith("{")]
+    lines = run.stdout.splitlines(keepends=True)
+    print("".join(line for line in lines if line.startswith("Accept::")), end="")
+    return [json.loads(line) for line in lines if line.startswith("{")]
 
 
 def call_time(function, reps=21):
@@ -56,7 +58,8 @@ def kernel_time(function):
 def load_cub():
     with tempfile.TemporaryDirectory() as folder:
         source, library = pathlib.Path(__file__).with_name("cub_sum.cu"), f"{folder}/cub_sum.so"
-        subprocess.run(["nvcc", "-O3", "-arch=native", "-shared", "-Xcompiler=-fPIC", source, "-o", library], check=True)
+        flags = "-O3", "-arch=native", "-shared", "-Xcompiler=-fPIC"
+        subprocess.run(["nvcc", *flags, source, "-o", library], check=True)
         cub = ctypes.CDLL(library)
     for function, result in (cub.cub_sum, ctypes.c_size_t), (cub.cub_sum_to_host, ctypes.c_float):
         function.argtypes = [ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_int]
@@ -65,7 +68,7 @@ def load_cub():
 
 
 def print_row(*cells):
-    print("".join(f"{1e3 * cell:12.4f}" if isinstance(cell, float) else f"{cell:>12}" for cell in cells), flush=True)
+    print("".join(f"{1e3 * cell:12.4f}" if isinstance(cell, float) else f"{cell:>12}" for cell in cells))
 
 
 def compare_sum(cub, ours):
@@ -79,7 +82,8 @@ def compare_sum(cub, ours):
     kernels = kernel_time(lambda: cub.cub_sum(*arguments)), kernel_time(values.sum)
     host = values.cpu()
     print_row(count, ours["call"], *calls, f"{min(calls) / ours['call']:.1%}", ours["kernel"], *kernels,
-              f"{min(kernels) / ours['kernel']:.1%}", ours["from_host"], call_time(lambda: host.cuda().sum().item(), 3))
+              f"{min(kernels) / ours['kernel']:.1%}", ours["from_host"],
+              call_time(lambda: host.cuda().sum().item(), 3))
 
 
 def compare_network(program, shape, rows):
@@ -93,8 +97,8 @@ def compare_network(program, shape, rows):
     for each in small:
         x = torch.rand(each["size"], widths[0], device="cuda")
         peer = call_time(lambda x=x: eager(x))
-        print_row(shape, each["size"], each["call"], peer, "", f"{peer / each['call']:.1f}", "", each["kernel"],
-                  each["from_host"], "", each["error"])
+        print_row(shape, each["size"], each["call"], peer, "", f"{peer / each['call']:.1f}", "",
+                  each["kernel"], each["from_host"], "", each["error"])
     x = torch.rand(rows, widths[0], device="cuda") * 4 - 1
     peers = call_time(lambda: eager(x)), call_time(lambda: compiled(x))
     ratios = [peer / ours["call"] for peer in peers]
@@ -108,19 +112,22 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program", help="the built peers_gpu")
     parser.add_argument("--shapes", nargs="*", default=SHAPES)
+    parser.add_argument("--rows", type=int, default=2**24)
     parser.add_argument("--tf32", action="store_true", help="let PyTorch multiply with 10-bit mantissas")
     options = parser.parse_args()
     torch.set_float32_matmul_precision("high" if options.tf32 else "highest")
     torch.set_grad_enabled(False)
     print(f"{torch.cuda.get_device_name()}, PyTorch {torch.__version__}; times in ms")
 
-    print_row("floats", "call", "CUB", "torch.sum", "of best", "kernel", "CUB", "torch.sum", "of best", "from host", "PyTorch")
+    print_row("floats", "call", "CUB", "torch.sum", "of best", "kernel", "CUB", "torch.sum", "of best",
+              "from host", "PyTorch")
     cub = load_cub()
     for ours in accept(options.program, SMALL_SIZES + [2**28]):
         compare_sum(cub, ours)
 
-    print_row("shape", "rows", "call", "eager", "compiled", "/eager", "/compiled", "kernel", "from host", "PyTorch", "error")
-    ratios = [compare_network(options.program, shape, 2**24) for shape in options.shapes]
+    print_row("shape", "rows", "call", "eager", "compiled", "/eager", "/compiled", "kernel",
+              "from host", "PyTorch", "error")
+    ratios = [compare_network(options.program, shape, options.rows) for shape in options.shapes]
     for name, column in zip(("eager", "compiled"), zip(*ratios)):
         print(f"geometric mean over {name} PyTorch: {statistics.geometric_mean(column):.2f}")
 

@@ -107,7 +107,8 @@ TEMPLATE_TEST_CASE("sums are exact at small and odd sizes, resident or streamed"
 TEST_CASE("networks agree with a double reference at small and odd sizes", "[kernels]") {
   check_network({{2, 8, 2}, {ACCEPT_SIGMOID, ACCEPT_LINEAR}}, {0, 1, 7, 768, 1031});
   check_network({{9, 11, 5, 12}, {ACCEPT_RELU, ACCEPT_TANH, ACCEPT_SIGMOID}}, {1, 257});
-  check_network({{70, 130, 3}, {ACCEPT_TANH, ACCEPT_SIGMOID}}, {9});
+  check_network({{70, 130, 3}, {ACCEPT_TANH, ACCEPT_SIGMOID}}, {9, 35});
+  check_network({{3, 2101, 2}, {ACCEPT_SIGMOID, ACCEPT_TANH}}, {3});
 }
 
 TEST_CASE("huge inputs saturate a network", "[kernels]") {

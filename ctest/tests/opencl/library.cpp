@@ -11,8 +11,12 @@ using Accept::tests::fresh_folder;
 namespace {
 
 constexpr const char* kSource = R"(
-  kernel void twice(global const int* in, global int* out) { out[get_global_id(0)] = 2 * in[get_global_id(0)]; }
-  kernel void fill(global int* out, int count) { for (int i = 0; i < count; ++i) out[i] = get_global_size(0) + i; }
+  kernel void twice(global const int* in, global int* out) {
+    out[get_global_id(0)] = 2 * in[get_global_id(0)];
+  }
+  kernel void fill(global int* out, int count) {
+    for (int i = 0; i < count; ++i) out[i] = get_global_size(0) + i;
+  }
 )";
 
 const Program& program() {

@@ -1,24 +1,29 @@
-// Specialises network.cl for one network and device.
+// Specialises a kernel for one network and device.
 #include <accept/npu_backend.h>
 
 #include <accept/opencl/network.hpp>
 #include <algorithm>
 #include <bit>
 
-#include "network.cl.h"
+#include "common.cl.h"
+#include "neurons.cl.h"
+#include "rows.cl.h"
 
 namespace Accept::opencl {
 namespace {
 
 using std::to_string;
 
-std::string define(const char* name, const std::string& value) {
-  return "#define " + (name + (" " + value)) + "\n";
+// Local memory that a driver may want for itself.
+constexpr std::size_t kDriverFloats = 64;
+
+std::string define(const std::string& name, std::size_t value) {
+  return "#define " + name + " " + to_string(value) + "\n";
 }
 
 std::size_t divide_up(std::size_t a, std::size_t b) { return (a + b - 1) / b; }
 
-// The layers as network.cl reads them.
+// The layers as common.cl describes them.
 struct Layers {
   // A layer's neurons are split evenly into blocks of at most `widest`, each a multiple of `unit`.
   Layers(const accept_mlp& mlp, std::size_t widest, std::size_t unit) {
@@ -57,37 +62,52 @@ struct Layers {
   std::vector<float> weights;
 };
 
-// How rows are shared out. A CPU has its parallelism in vector lanes, and other devices in work-items.
+// The rows that one work-group takes, and their place in local memory.
 struct Tile {
-  Tile(const Device& device, const accept_mlp& mlp) : stride(std::max(mlp.inputs, mlp.outputs)) {
-    if (stride % 4 == 0) ++stride;  // or neighbouring rows would crowd into a few memory banks
-    if (device.is_cpu()) {
-      lanes = std::clamp<std::size_t>(device.info<CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT>(), 4, 16);
-      turns = 32;
-    } else {
-      group = std::bit_floor(std::min<std::size_t>(128, device.info<CL_DEVICE_MAX_WORK_GROUP_SIZE>()));
-      // Narrow rows come several to an item, or too few loads would be in flight to fill the memory bus.
-      turns = std::clamp<std::size_t>(12 / mlp.inputs, 1, 8);
-    }
-    const cl_ulong room = device.info<CL_DEVICE_LOCAL_MEM_SIZE>();
-    for (std::size_t* factor : {&turns, &group, &lanes}) {
-      while (*factor > 1 && bytes() >= room) *factor /= 2;
-    }
-    if (bytes() >= room) {
-      throw Error(CL_OUT_OF_RESOURCES, std::string("run the network ") + mlp.name,
-                  "A row takes " + to_string(bytes()) + " bytes, and the device's local memory holds " +
-                      to_string(room) + ".");
-    }
-  }
-
-  std::size_t rows() const { return group * lanes * turns; }
-  std::size_t bytes() const { return rows() * stride * sizeof(float); }
-
-  std::size_t stride;
   std::size_t group = 1;
   std::size_t lanes = 1;
-  std::size_t turns = 1;
+  std::size_t rows = 1;
+  std::size_t stride = 1;
+  std::size_t floats = 0;
 };
+
+std::size_t group_of_at_most(const Device& device, std::size_t items) {
+  return std::bit_floor(std::min(items, device.info<CL_DEVICE_MAX_WORK_GROUP_SIZE>()));
+}
+
+// For rows.cl. A CPU has its parallelism in vector lanes, and other devices in work-items.
+Tile tile_for_rows(const Device& device, const accept_mlp& mlp, std::size_t room) {
+  Tile tile{.stride = std::max(mlp.inputs, mlp.outputs)};
+  if (tile.stride % 4 == 0) ++tile.stride;  // or neighbouring rows would crowd into a few memory banks
+  std::size_t turns = 32;
+  if (device.is_cpu()) {
+    tile.lanes = std::clamp<std::size_t>(device.info<CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT>(), 4, 16);
+  } else {
+    tile.group = group_of_at_most(device, 128);
+    // Narrow rows come several to an item, or too few loads would be in flight to fill the memory bus.
+    turns = std::clamp<std::size_t>(12 / mlp.inputs, 1, 8);
+  }
+  for (std::size_t* factor : {&turns, &tile.group, &tile.lanes}) {
+    while (*factor > 1 && tile.group * tile.lanes * turns * tile.stride > room) *factor /= 2;
+  }
+  tile.rows = tile.group * tile.lanes * turns;
+  tile.floats = tile.rows * tile.stride;
+  return tile;
+}
+
+// For neurons.cl: as many rows as fit, since each weight is fetched once a tile.
+Tile tile_for_neurons(const Device& device, const accept_mlp& mlp, std::size_t room) {
+  std::size_t lines = mlp.inputs;
+  for (const accept_layer& layer : std::span(mlp.layers, mlp.layer_count)) {
+    lines = std::max(lines, 4 * divide_up(layer.outputs, 4));
+  }
+  Tile tile{.group = group_of_at_most(device, 256)};
+  for (tile.rows = 64;; tile.rows /= 2) {
+    tile.stride = tile.rows > 8 ? tile.rows + 4 : tile.rows;
+    tile.floats = lines * tile.stride;
+    if (tile.floats <= room || tile.rows == 1) return tile;
+  }
+}
 
 }  // namespace
 
@@ -100,20 +120,28 @@ Network::Network(const Device& device, const accept_network& network) : network_
   Layers layers(mlp, 8, 1);
   // Beyond this, unrolled code outgrows the instruction cache or takes long to compile.
   const bool small = layers.weights.size() <= (device.is_cpu() ? 256 : 8192);
-  if (!small) layers = Layers(mlp, device.is_cpu() ? 8 : 64, 4);
-  const Tile tile(device, mlp);
+  const bool by_rows = small || device.is_cpu();
+  if (!by_rows) layers = Layers(mlp, layers.weights.size(), 4);
+
+  const std::size_t room = device.info<CL_DEVICE_LOCAL_MEM_SIZE>() / sizeof(float) - kDriverFloats;
+  const Tile tile = (by_rows ? tile_for_rows : tile_for_neurons)(device, mlp, room);
+  if (tile.floats > room) {
+    throw Error(CL_OUT_OF_RESOURCES, std::string("run the network ") + mlp.name,
+                "A row needs " + to_string(tile.floats) + " floats, and the device's local memory holds " +
+                    to_string(room) + ".");
+  }
   group_ = tile.group;
-  tile_rows_ = tile.rows();
+  tile_rows_ = tile.rows;
   weights_ =
       allocate(device, layers.weights.size(), sizeof(float), CL_MEM_COPY_HOST_PTR, layers.weights.data());
 
-  const bool nvidia = device.info<CL_DEVICE_VENDOR>().starts_with("NVIDIA");
-  const std::string source = define("INPUTS", to_string(mlp.inputs)) +
-                             define("OUTPUTS", to_string(mlp.outputs)) + define("LAYERS", layers.code) +
-                             define("GROUP", to_string(tile.group)) + define("LANES", to_string(tile.lanes)) +
-                             define("TURNS", to_string(tile.turns)) +
-                             define("STRIDE", to_string(tile.stride)) + (small ? layers.constants() : "") +
-                             (nvidia ? define("NVIDIA", "") : "") + network_cl;
+  std::string source = define("INPUTS", mlp.inputs) + define("OUTPUTS", mlp.outputs) +
+                       define("GROUP", tile.group) + define("TILE_ROWS", tile.rows) +
+                       define("TILE_FLOATS", tile.floats) + define("STRIDE", tile.stride) +
+                       define("LANES", tile.lanes) + "#define LAYERS " + layers.code + "\n";
+  if (device.info<CL_DEVICE_VENDOR>().starts_with("NVIDIA")) source += define("NVIDIA", 1);
+  if (small) source += layers.constants();
+  source.append(common_cl).append(by_rows ? rows_cl : neurons_cl);
   kernel_ = Program::build(device, source, "-w -cl-denorms-are-zero").kernel("network");
 }
 

@@ -31,8 +31,8 @@ TOTAL sum_block(global const Elements* block) {
   return total;
 }
 
-kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void sum(global const ELEMENT* restrict values, ulong count,
-                                                                  global TOTAL* restrict partials) {
+kernel __attribute__((reqd_work_group_size(GROUP, 1, 1)))
+void sum(global const ELEMENT* restrict values, ulong count, global TOTAL* restrict partials) {
   const ulong blocks = count / BLOCK;
   TOTAL total = 0;
   for (ulong block = get_group_id(0); block < blocks; block += get_num_groups(0)) {

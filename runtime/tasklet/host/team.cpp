@@ -31,6 +31,7 @@ class alignas(128) Worker {
     next_.store(first, std::memory_order_relaxed);
     end_ = end;
     crowded_ = crowded;
+    callers_core_.store(sched_getcpu(), std::memory_order_relaxed);
     enter(kPosted);
   }
 
@@ -66,6 +67,13 @@ class alignas(128) Worker {
     }
   }
 
+  // Offering the core can lose it for a whole time slice, which is worth it only if the caller is waiting for
+  // it.
+  Spin idle_spin() const {
+    return sched_getcpu() == callers_core_.load(std::memory_order_relaxed) ? Spin::kOfferCore
+                                                                           : Spin::kKeepCore;
+  }
+
   void serve() {
     for (bool crowded = false; state_.value != kLeaving;) {
       __builtin_prefetch(body_.load(std::memory_order_relaxed));  // It arrives while the claim is made.
@@ -73,7 +81,7 @@ class alignas(128) Worker {
         crowded = crowded_;
         run_all_but(0);
         enter(kIdle);
-      } else if (crowded || !spin_while(state_, kIdle, kStayAwake, Spin::kOfferCore)) {
+      } else if (crowded || !spin_while(state_, kIdle, kStayAwake, idle_spin())) {
         sleep_once(state_, kIdle);
         crowded = false;
       }
@@ -85,6 +93,7 @@ class alignas(128) Worker {
   std::atomic<const void*> body_{nullptr};
   std::atomic<unsigned> next_{0};
   unsigned end_ = 0;
+  std::atomic<int> callers_core_{-1};
   bool crowded_ = false;  // more threads than cores
   std::thread thread_;
 };

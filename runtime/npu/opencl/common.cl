@@ -1,0 +1,36 @@
+// What both kernels share. network.cpp puts these definitions in front:
+//   INPUTS, OUTPUTS  the widths of a row
+//   LAYERS           LAYER(in, INS, out, OUTS, BLOCK, FIRST_WEIGHT, ACTIVATION) for each layer, from x to y.
+//                    Weights come in blocks of BLOCK neurons: the biases, then the weights of each input.
+//   GROUP            the items in a work-group
+//   TILE_ROWS        the rows that a work-group takes
+//   TILE_FLOATS      the local memory that they need
+//   STRIDE           the floats from one line of that tile to the next
+//   LANES            the rows in one vector
+//   NVIDIA           on that vendor's devices
+#define PASTE(a, b) a##b
+#define JOIN(a, b) PASTE(a, b)
+#define UNROLL _Pragma("unroll")
+
+#if LANES == 1
+typedef float Lanes;
+#else
+typedef JOIN(float, LANES) Lanes;
+#endif
+
+// Returns 1 / (1 + exp(-slope * x)).
+Lanes logistic(Lanes x, float slope) {
+#ifdef NVIDIA
+  // The hardware's own approximations, good to 2^-22. The native_ functions wrap them in code for subnormals.
+  asm("ex2.approx.ftz.f32 %0, %1;" : "=f"(x) : "f"(x * (-slope * M_LOG2E_F)));
+  asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(x) : "f"(x + 1.0f));
+  return x;
+#else
+  return 1.0f / (1.0f + exp(x * -slope));
+#endif
+}
+
+#define LINEAR(x) (x)
+#define RELU(x) ((x) < 0.0f ? (Lanes)0.0f : (x))
+#define SIGMOID(x) logistic(x, 1.0f)
+#define TANH(x) (2.0f * logistic(x, 2.0f) - 1.0f)
