@@ -2,6 +2,10 @@
 //   kCount          how many elements one load takes
 //   load(bytes)     those elements as a partial sum, in lanes wide enough for kMaxSteps steps of additions
 //   with + total(partial)  the lanes added up kBias           what load() added to each element
+//
+// xsimd has no widening additions. With what it has, 8-bit sums ran at 80 GB/s against 101 here on AVX2, and
+// took 4 NEON operations a register against 1. It also took 3 s to compile two types for the Zynq; this takes
+// 1 for ten.
 #include "block_sum.hpp"
 
 #if defined(__x86_64__)

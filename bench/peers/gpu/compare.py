@@ -10,14 +10,18 @@ import statistics
 import subprocess
 import tempfile
 import time
+from collections.abc import Callable
+from typing import Any
 
 import torch
 
 SHAPES = ["6-20-1", "1-4-4-2", "2-8-2", "18-32-8-2", "64-16-64", "6-8-4-1", "9-8-1"]
 SMALL_SIZES = [1, 1000, 65537, 1000003]
 
+Measurement = dict[str, Any]
 
-def accept(program, sizes, *options):
+
+def accept(program: str, sizes: list[int], *options: str) -> list[Measurement]:
     """Runs and verifies our side. Returns its times, in seconds, for each size."""
     command = [program, "--type=gpu", "--verify", "--workers=8", *options]
     command += ["--sizes", ",".join(map(str, sizes))]
@@ -29,7 +33,7 @@ def accept(program, sizes, *options):
     return [json.loads(line) for line in lines if line.startswith("{")]
 
 
-def call_time(function, reps=21):
+def call_time(function: Callable[[], object], reps: int = 21) -> float:
     """The median time on the host, until the device is idle again."""
     times = []
     for _ in range(3 + reps):
@@ -40,10 +44,10 @@ def call_time(function, reps=21):
     return statistics.median(times[3:])
 
 
-def kernel_time(function):
+def kernel_time(function: Callable[[], object]) -> float:
     """The time on the device: calls are queued back to back, which hides the cost of launching them."""
     start, end = torch.cuda.Event(enable_timing=True), torch.cuda.Event(enable_timing=True)
-    times = []
+    times: list[float] = []
     for _ in range(5):
         function()
         start.record()
@@ -55,7 +59,7 @@ def kernel_time(function):
     return statistics.median(times)
 
 
-def load_cub():
+def load_cub() -> ctypes.CDLL:
     with tempfile.TemporaryDirectory() as folder:
         source, library = pathlib.Path(__file__).with_name("cub_sum.cu"), f"{folder}/cub_sum.so"
         flags = "-O3", "-arch=native", "-shared", "-Xcompiler=-fPIC"
@@ -67,11 +71,11 @@ def load_cub():
     return cub
 
 
-def print_row(*cells):
+def print_row(*cells: object) -> None:
     print("".join(f"{1e3 * cell:12.4f}" if isinstance(cell, float) else f"{cell:>12}" for cell in cells))
 
 
-def compare_sum(cub, ours):
+def compare_sum(cub: ctypes.CDLL, ours: Measurement) -> None:
     count = ours["size"]
     values, total = torch.rand(count, device="cuda") * 4 - 1, torch.zeros(1, device="cuda")
     room = torch.empty(cub.cub_sum(None, 0, None, None, count), dtype=torch.uint8, device="cuda")
@@ -86,7 +90,7 @@ def compare_sum(cub, ours):
               call_time(lambda: host.cuda().sum().item(), 3))
 
 
-def compare_network(program, shape, rows):
+def compare_network(program: str, shape: str, rows: int) -> list[float]:
     """Prints one line for each size. Returns our speed over eager and compiled PyTorch at the largest."""
     widths = list(map(int, shape.split("-")))
     layers = [[torch.nn.Linear(*pair), torch.nn.Sigmoid()] for pair in zip(widths, widths[1:])]
@@ -96,7 +100,7 @@ def compare_network(program, shape, rows):
     *small, ours = accept(program, SMALL_SIZES + [rows], "--shape", shape, "--rep=11")
     for each in small:
         x = torch.rand(each["size"], widths[0], device="cuda")
-        peer = call_time(lambda x=x: eager(x))
+        peer = call_time(lambda: eager(x))
         print_row(shape, each["size"], each["call"], peer, "", f"{peer / each['call']:.1f}", "",
                   each["kernel"], each["from_host"], "", each["error"])
     x = torch.rand(rows, widths[0], device="cuda") * 4 - 1
@@ -108,7 +112,7 @@ def compare_network(program, shape, rows):
     return ratios
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program", help="the built peers_gpu")
     parser.add_argument("--shapes", nargs="*", default=SHAPES)

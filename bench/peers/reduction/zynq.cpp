@@ -2,8 +2,8 @@
 #include <accept/reduce.hpp>
 #include <cstdio>
 
+#include "../../../runtime/reduce/block_sum.hpp"
 #include "../../reduction/samples.hpp"
-#include "block_sum.hpp"
 
 int main(int argc, char** argv) {
   Accept::Harness harness("peers_reduction", "Accept::sum with and without NEON, in us",
