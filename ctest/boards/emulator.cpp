@@ -80,10 +80,12 @@ void Emulator::load(const Image& image) {
     for (const std::uint32_t uart : {0xE0000000, 0xE0001000}) write_register(uart, 0x17);
   }
   entry_ = image.program.entry;
-  if (!image.job.companion.empty()) {
-    companion_.emplace(Command{.arguments = {image.job.companion, "/proc/self/fd/3"},
-                               .descriptors = {{2, messages_.get()}, {3, ddr_.get()}}});
-  }
+  if (!image.job.companion.empty()) start_companion(image.job.companion);
+}
+
+void Emulator::start_companion(const std::string& program) {
+  companion_.emplace(Command{.arguments = {program, "/proc/self/fd/3"},
+                             .descriptors = {{2, messages_.get()}, {3, ddr_.get()}}});
 }
 
 void Emulator::start() { resume(entry_); }
@@ -92,8 +94,7 @@ void Emulator::interrupt() {
   constexpr std::uint32_t kSetPending = 0xF8F01200;
   halt();
   write_register(kSetPending, 1 << block::kDeadlineInterrupt);
-  send("c");
-  running_ = true;
+  resume();
 }
 
 void Emulator::rest() {
@@ -154,6 +155,11 @@ void Emulator::resume(std::uint32_t address) {
   running_ = true;
 }
 
+void Emulator::resume() {
+  send("c");
+  running_ = true;
+}
+
 int Emulator::stop_at(std::uint32_t address) {
   const std::string breakpoint = fmt::format("0,{:x},2", address & ~1U);
   order("Qqemu.PhyMemMode:0");
@@ -163,6 +169,11 @@ int Emulator::stop_at(std::uint32_t address) {
   running_ = false;
   order("z" + breakpoint);
   return gdb_.get();
+}
+
+std::uint32_t Emulator::read_register(std::uint32_t address) {
+  send(fmt::format("m{:x},4", address));
+  return __builtin_bswap32(std::stoul(receive(), nullptr, 16));
 }
 
 void Emulator::write_register(std::uint32_t address, std::uint32_t value) {

@@ -29,7 +29,11 @@ class Emulator : public Loader, public Console {
   void reset();  // Also clears DDR.
   void write_code(std::uint32_t address, std::string_view bytes);
   void write_data(std::uint32_t address, std::string_view bytes);
+  std::uint32_t read_register(std::uint32_t address);
+  void write_register(std::uint32_t address, std::uint32_t value);
+  void start_companion(const std::string& program);
   void resume(std::uint32_t address);
+  void resume();
 
   // Runs the loaded program as far as this address. The GDB connection is then the caller's.
   int stop_at(std::uint32_t address);
@@ -42,7 +46,6 @@ class Emulator : public Loader, public Console {
   void order(std::string_view packet);
   void await_ok(std::string_view request);
   std::string read_data(std::uint32_t address, std::size_t size) const;
-  void write_register(std::uint32_t address, std::uint32_t value);
   [[noreturn]] void report_death();
 
   std::size_t ddr_size_;
