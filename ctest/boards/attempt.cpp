@@ -42,23 +42,28 @@ class Attempt {
     capture_.serial = while_reading([&] { loader_.start(); });
     began_ = Clock::now();
     capture_.kind = image_.token ? follow_marks() : follow_text();
+    // Only a last line shows that the board was there all along.
+    if (!image_.token || capture_.kind == Capture::Kind::kSilent) {
+      loader_.rest();
+      loader_.check_chip();
+    }
   }
 
  private:
   // A serial port holds little, and some loaders do not return until it has been read.
   std::string while_reading(const std::function<void()>& step) {
-    const auto guarded = [&] {
-      try {
-        step();
-      } catch (const std::exception& error) {
-        throw LoaderError(error.what());
-      }
-    };
-    if (board_.is_emulator()) return guarded(), "";
-    std::future<void> done = std::async(std::launch::async, guarded);
+    if (board_.is_emulator()) return step(), "";
+    std::future<void> done = std::async(std::launch::async, step);
     std::string bytes;
-    while (done.wait_for(std::chrono::milliseconds(2)) != std::future_status::ready)
-      bytes += console_.read(Clock::now());
+    try {
+      while (done.wait_for(std::chrono::milliseconds(2)) != std::future_status::ready) {
+        if (listener_.cancelled()) throw Cancelled();
+        bytes += console_.read(Clock::now());
+      }
+    } catch (...) {
+      loader_.abandon();
+      throw;
+    }
     done.get();
     return bytes;
   }
@@ -74,8 +79,8 @@ class Attempt {
   // The time on the wire is added as the bytes arrive, so draining is never taken for a hang.
   bool is_overdue(std::size_t text_size) const {
     if (job_.timeout == 0) return false;
-    const double seconds_per_byte =
-        std::max(15.0 / board_.baud, board_.emulated ? kEmulatorSecondsPerByte : 0);
+    const double seconds_per_byte = std::max(15.0 / board_.baud_for(image_.program.id.has_value()),
+                                             board_.emulated ? kEmulatorSecondsPerByte : 0);
     const double allowed = job_.timeout * (board_.emulated ? kEmulatorSlowness : 1) + kGraceSeconds;
     const double elapsed = seconds_since(began_);
     return elapsed > allowed + static_cast<double>(seen_) * seconds_per_byte ||

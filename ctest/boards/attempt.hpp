@@ -5,11 +5,6 @@
 
 namespace Accept {
 
-// The loader itself failed, so repeating it unchanged is of no use.
-struct LoaderError : std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
-
 // Fills in the capture's kind, token and serial bytes. Throws on a rig error, leaving the bytes so far.
 void attempt_run(const Image& image, const BoardConfig& board, Loader& loader, Console& console,
                  const Listener& listener, Capture& capture);

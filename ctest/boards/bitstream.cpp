@@ -41,13 +41,14 @@ std::string big_endian(std::uint32_t number, int size) {
   return bytes;
 }
 
+constexpr std::pair<std::uint32_t, std::string_view> kParts[] = {
+    {0x3723093, "7z007s"}, {0x373C093, "7z012s"}, {0x3728093, "7z014s"}, {0x3722093, "7z010"},
+    {0x373B093, "7z015"},  {0x3727093, "7z020"},  {0x372C093, "7z030"},  {0x3732093, "7z035"},
+    {0x3731093, "7z045"},  {0x3736093, "7z100"}};
+
 std::string part_with_id(std::uint32_t idcode) {
-  constexpr std::pair<std::uint32_t, const char*> kParts[] = {
-      {0x3723093, "7z007s"}, {0x373C093, "7z012s"}, {0x3728093, "7z014s"}, {0x3722093, "7z010"},
-      {0x373B093, "7z015"},  {0x3727093, "7z020"},  {0x372C093, "7z030"},  {0x3732093, "7z035"},
-      {0x3731093, "7z045"},  {0x3736093, "7z100"}};
   for (const auto& [id, name] : kParts) {
-    if (id == (idcode & 0x0FFFFFFF)) return name;
+    if (id == (idcode & 0x0FFFFFFF)) return std::string(name);
   }
   return fmt::format("chip with IDCODE {:#010x}", idcode);
 }
@@ -56,15 +57,17 @@ std::string part_with_id(std::uint32_t idcode) {
 // A .bin has no length, so only its closing DESYNC command shows that it is whole.
 std::string read_packets(std::string_view payload, bool must_close) {
   constexpr std::uint32_t kWriteIdcode = 0x30018001, kWriteCommand = 0x30008001, kDesync = 0x0D;
+  constexpr std::uint32_t kBeginEncryption = 0x30016004;
   const std::size_t sync = payload.substr(0, 1024).find(kSync);
   if (sync == payload.npos) fail("this is not a bitstream: it has no sync word");
   payload.remove_prefix(sync + kSync.size());
   std::string part;
   while (!payload.empty()) {
     const std::uint32_t header = take_big_endian(payload, 4), type = header >> 29;
-    if (type != 1 && type != 2) return part;  // Encrypted from here on.
+    if ((type != 1 && type != 2) || header == kBeginEncryption) return part;  // The rest cannot be read.
     std::string_view words = take_bytes(payload, std::size_t{4} * (header & (type == 1 ? 0x7FF : 0x7FFFFFF)));
     if (header == kWriteIdcode) part = part_with_id(take_big_endian(words, 4));
+    if (!part.empty() && !must_close) return part;
     if (header == kWriteCommand && take_big_endian(words, 4) == kDesync) return part;
   }
   if (must_close) fail("the bitstream is cut short: it ends before its closing command");
@@ -114,26 +117,40 @@ std::string read_member(zip_t* archive, const char* name) {
   return bytes;
 }
 
-// Archives get renamed, so only their sysdef.xml says which member is which.
+// As an editor on Windows may have left it.
+std::string plain_script(std::string_view script) {
+  if (script.starts_with("\xEF\xBB\xBF")) script.remove_prefix(3);
+  return replace_all(script, "\r\n", "\n");
+}
+
+// Archives get renamed, so members go by the type that sysdef.xml gives them, or else by their ending.
 Design read_archive(const fs::path& file) {
   const std::unique_ptr<zip_t, void (*)(zip_t*)> archive(zip_open(file.c_str(), ZIP_RDONLY, nullptr),
                                                          zip_discard);
   if (!archive) fail("the archive is cut short or damaged");
   pugi::xml_document contents;
-  if (!contents.load_string(read_member(archive.get(), "sysdef.xml").c_str()))
-    fail("its sysdef.xml is not XML");
-  const auto member = [&](std::string_view type) {
+  if (zip_name_locate(archive.get(), "sysdef.xml", ZIP_FL_NODIR) >= 0)
+    contents.load_string(read_member(archive.get(), "sysdef.xml").c_str());
+  const auto member = [&](std::string_view type, std::string_view ending) {
     const pugi::xml_node entry =
         contents.find_node([&](pugi::xml_node node) { return node.attribute("Type").value() == type; });
-    return entry ? read_member(archive.get(), entry.attribute("Name").value()) : "";
+    if (entry) return read_member(archive.get(), entry.attribute("Name").value());
+    std::vector<std::string> names;
+    for (zip_uint64_t i = 0; const char* const name = zip_get_name(archive.get(), i, 0); ++i) {
+      if (std::string_view(name).ends_with(ending)) names.push_back(fs::path(name).filename());
+    }
+    if (names.size() > 1) fail("nothing says which of {} to use", join(names, ", "));
+    return names.empty() ? "" : read_member(archive.get(), names[0].c_str());
   };
-  const std::string bit = member("BIT");
-  return {bit.empty() ? Bitstream() : parse_bitstream(bit), member("PS_XMD_INIT")};
+  const std::string bit = member("BIT", ".bit");
+  return {bit.empty() ? Bitstream() : parse_bitstream(bit),
+          plain_script(member("PS_XMD_INIT", "ps7_init.tcl"))};
 }
 
 }  // namespace
 
 Bitstream parse_bitstream(std::string_view bytes) {
+  if (kBitHeader.starts_with(bytes)) fail("the bitstream is cut short: it has {} bytes", bytes.size());
   if (bytes.starts_with("xclbin2")) fail("this is an .xclbin for OpenCL, not a bitstream for JTAG");
   return bytes.starts_with(kBitHeader) ? parse_bit(bytes) : parse_bin(std::string(bytes));
 }
@@ -149,13 +166,17 @@ Design read_design(const fs::path& file) {
 
 std::string read_ps7_init(const fs::path& file) {
   std::string script = read_file(file);
-  if (script.starts_with(kZipMagic)) script = read_design(file).ps7_init;
-  if (script.starts_with("\xEF\xBB\xBF")) script.erase(0, 3);
+  script = script.starts_with(kZipMagic) ? read_design(file).ps7_init : plain_script(script);
   if (script.find("ps7_init") == script.npos || script.find("proc") == script.npos ||
       script.find("\n#include") != script.npos) {
     fail("{} does not define ps7_init. Give the design's ps7_init.tcl or its .xsa.", file.native());
   }
-  return replace_all(script, "\r\n", "\n");
+  return script;
+}
+
+std::uint32_t idcode_of(std::string_view part) {
+  const auto* const known = std::ranges::find(kParts, part, [](const auto& entry) { return entry.second; });
+  return known == std::end(kParts) ? 0 : known->first;
 }
 
 std::string part_name(std::string_view full_name) {

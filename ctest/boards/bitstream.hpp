@@ -26,6 +26,9 @@ Design read_design(const fs::path& file);
 // The script itself, or the one in an archive.
 std::string read_ps7_init(const fs::path& file);
 
+// Its JTAG id without the revision, or 0 if it is no Zynq-7000.
+std::uint32_t idcode_of(std::string_view part);
+
 // "7z020" for "xc7z020clg484-1".
 std::string part_name(std::string_view full_name);
 

@@ -5,6 +5,12 @@
 #include "support/error.hpp"
 
 namespace Accept {
+namespace {
+
+// Those who wait ask once a glance, or once a round trip. After this long they have found another board.
+constexpr double kStillWaitingSeconds = 1;
+
+}  // namespace
 
 Board::~Board() {
   stop_watching();
@@ -12,40 +18,64 @@ Board::~Board() {
 }
 
 Capture Board::run(const Job& job, const Listener& listener) {
-  stop_watching();
+  if (std::optional<Capture> busy = lease()) return *busy;
   Capture capture;
-  if (!take_lock()) {
-    capture.kind = Capture::Kind::kBusy;
-    capture.problem = lock_.holder(true);
-    return capture;
-  }
   capture.started = unix_time();
   try {
     run_with_recovery(job, listener, capture);
   } catch (...) {
-    give_way();
+    close();
+    end_lease();
     throw;
   }
   capture.ended = unix_time();
-  if (config_.shared) watch_lock();
+  end_lease();
   return capture;
 }
 
-bool Board::take_lock() { return !config_.shared || (is_past(may_lock_again_) && lock_.try_take()); }
+std::optional<Capture> Board::lease() {
+  const std::lock_guard guard(mutex_);
+  if (config_.shared && !lock_.is_held()) {
+    if (!is_past(may_lock_again_) || !lock_.try_take()) {
+      Capture busy;
+      busy.kind = Capture::Kind::kBusy;
+      // A pool tries each board once before it waits, and that is no reason to make a holder close.
+      busy.problem =
+          lock_.holder(seconds_since(std::exchange(refused_at_, Clock::now())) < kStillWaitingSeconds);
+      return busy;
+    }
+    stop_watching();  // The last watcher, if any, has given way and ended.
+    Pipe stop;
+    watcher_stop_ = std::move(stop.write);
+    watcher_ = std::thread([this, stop = std::move(stop.read)] { watch_lock(stop.get()); });
+  }
+  leased_ = true;
+  return {};
+}
+
+void Board::end_lease() {
+  std::unique_lock guard(mutex_);
+  if (lock_.is_held() && seconds_since(asked_at_) < kStillWaitingSeconds) {
+    guard.unlock();
+    stop_watching();
+    give_way();
+  }
+  leased_ = false;
+}
 
 void Board::give_way() {
   close();
   lock_.release();
+  asked_at_ = {};
   may_lock_again_ = after(2 * kGlanceSeconds);  // Those who wait look once a glance.
 }
 
-void Board::watch_lock() {
-  if (lock_.is_asked_for(Clock::now())) return give_way();
-  Pipe stop;
-  watcher_stop_ = std::move(stop.write);
-  watcher_ = std::thread([this, stop = std::move(stop.read)] {
-    if (lock_.is_asked_for(Deadline::max(), stop.get())) give_way();
-  });
+void Board::watch_lock(int stop) {
+  while (lock_.wait_until_asked(stop)) {
+    const std::lock_guard guard(mutex_);
+    asked_at_ = Clock::now();
+    if (!leased_) return give_way();
+  }
 }
 
 void Board::stop_watching() {
@@ -55,27 +85,12 @@ void Board::stop_watching() {
 
 void Board::run_with_recovery(const Job& job, const Listener& listener, Capture& capture) {
   constexpr const char* kNames[] = {"a processor reset", "a system reset", "a power cycle"};
-  std::vector<Reset> ladder{Reset::kProcessor, Reset::kProcessor, Reset::kSystem};
-  if (config_.power.has_switch()) ladder.push_back(Reset::kPower);
-
-  std::optional<Reset> failed_in_loader;
-  for (std::size_t step = 0; step < ladder.size(); ++step) {
-    const Reset least = config_.power.every_run ? Reset::kPower
-                        : loader_               ? Reset::kProcessor
-                                                : Reset::kSystem;
-    const Reset reset = std::max(ladder[step], least);
-    if (failed_in_loader == reset && !config_.power.every_run) continue;
-    if (step > 0) {
-      listener.note(fmt::format("{}: {}\nTrying again after {}.", config_.name, capture.problem,
-                                kNames[static_cast<int>(reset)]));
-      capture.failed_attempts.push_back(std::exchange(capture.serial, ""));
-    }
+  const Reset least = config_.power.every_run ? Reset::kPower : Reset::kProcessor;
+  const Reset most = config_.power.has_switch() ? Reset::kPower : Reset::kSystem;
+  for (std::optional<Reset> retry;;) {
     try {
-      open(reset);
-      attempt_run(make_image(job, config_), config_, *loader_, *console_, listener, capture);
-      loader_->rest();
+      attempt(std::max(retry.value_or(least), least), job, listener, capture);
       capture.problem.clear();
-      if (capture.kind == Capture::Kind::kSilent && !config_.is_emulator()) close();  // Its bus may be hung.
       return;
     } catch (const Cancelled&) {
       throw;
@@ -83,21 +98,48 @@ void Board::run_with_recovery(const Job& job, const Listener& listener, Capture&
       capture.kind = Capture::Kind::kRigError;
       capture.problem = error.what();
       if (dynamic_cast<const SetupError*>(&error)) return close();
-      if (!loader_ || dynamic_cast<const LoaderError*>(&error)) {
-        failed_in_loader = reset;
-        close();
-      }
+      if (dynamic_cast<const LinkError*>(&error)) close();
     }
+    if (retry == most) break;
+    retry = retry     ? static_cast<Reset>(static_cast<int>(*retry) + 1)
+            : loader_ ? Reset::kProcessor
+                      : Reset::kSystem;
+    listener.note(fmt::format("{}: {}\nTrying again after {}.", config_.name, capture.problem,
+                              kNames[static_cast<int>(std::max(*retry, least))]));
+    capture.failed_attempts.push_back(std::exchange(capture.serial, ""));
   }
   close();
-  if (!config_.power.has_switch() && !config_.is_emulator()) {
+  if (!config_.power.has_switch() && !config_.is_emulator())
     capture.problem +=
         "\nResets did not help. Give the board a power cycle, or set `power` so that Accept can.";
+}
+
+void Board::attempt(Reset reset, const Job& job, const Listener& listener, Capture& capture) {
+  // A program without our runtime counts on a fresh chip, and leaves its caches full.
+  const bool ours = read_program(job.elf).id.has_value();
+  if (!loader_ || reset != Reset::kProcessor || (!ours && !config_.is_emulator()))
+    open(reset, config_.baud_for(ours));
+  for (const Deadline awake = after(reset == Reset::kPower ? config_.power.on_seconds : 0);;) {
+    try {
+      attempt_run(make_image(job, config_), config_, *loader_, *console_, listener, capture);
+      break;
+    } catch (const NoTarget&) {
+      if (is_past(awake)) throw;
+      loader_.reset();
+      std::this_thread::sleep_until(after(5 * kGlanceSeconds));
+      loader_ = open_debugger(config_);
+    }
+  }
+  const bool left_clean = config_.is_emulator() || (ours && capture.kind == Capture::Kind::kEnded);
+  try {
+    loader_->rest();
+    if (!left_clean) close();
+  } catch (const std::exception&) {
+    close();  // The run is whole, so this is the next one's trouble.
   }
 }
 
-void Board::open(Reset reset) {
-  if (reset == Reset::kProcessor) return;
+void Board::open(Reset reset, std::uint32_t baud) {
   close();
   if (!found_loader_) find_loader(config_);
   found_loader_ = true;
@@ -110,11 +152,11 @@ void Board::open(Reset reset) {
   if (!power_) power_ = open_power(config_.power);
   if (reset == Reset::kPower) {
     power_->turn(false);
-    std::this_thread::sleep_until(
-        after(config_.power.off_seconds));  // Nothing tells when the rails are down.
+    // Nothing tells when the rails are down.
+    std::this_thread::sleep_until(after(config_.power.off_seconds));
   }
   if (power_) power_->turn(true);
-  console_ = open_serial_port(config_.serial, config_.baud, power_ ? config_.start_timeout : 0);
+  console_ = open_serial_port(config_.serial, baud, power_ ? config_.power.on_seconds : 0);
   loader_ = open_debugger(config_);
 }
 

@@ -1,6 +1,7 @@
 // A board on this machine: its lock, its three parts, and recovery when they fail.
 #pragma once
 
+#include <mutex>
 #include <thread>
 
 #include "boards/lock.hpp"
@@ -9,7 +10,7 @@
 namespace Accept {
 
 // It opens at its first run and stays open, until it is destroyed or another process asks for it.
-// One thread at a time may call run().
+// One thread at a time may use it.
 class Board : public Rig {
  public:
   explicit Board(BoardConfig config) : config_(std::move(config)) {}
@@ -17,23 +18,29 @@ class Board : public Rig {
 
   Capture run(const Job& job, const Listener& listener) override;
 
+  // Keeps the board for the next run(), or returns the kBusy capture that run() would.
+  std::optional<Capture> lease();
+
  private:
   enum class Reset { kProcessor, kSystem, kPower };
 
-  bool take_lock();
+  void end_lease();
   void give_way();
-  void watch_lock();
+  void watch_lock(int stop);
   void stop_watching();
 
   void run_with_recovery(const Job& job, const Listener& listener, Capture& capture);
-  void open(Reset reset);
+  void attempt(Reset reset, const Job& job, const Listener& listener, Capture& capture);
+  void open(Reset reset, std::uint32_t baud);
   void close();
 
   BoardConfig config_;
   BoardLock lock_{config_};
-  Deadline may_lock_again_;
-  std::thread watcher_;  // Runs only while the board is idle.
+  std::thread watcher_;  // Answers those who ask, for as long as we hold the lock.
   Fd watcher_stop_;
+  std::mutex mutex_;  // For the next two lines, and for everything while there is no lease.
+  bool leased_ = false;
+  Deadline asked_at_, refused_at_, may_lock_again_;
 
   std::unique_ptr<Power> power_;
   std::shared_ptr<Loader> loader_;

@@ -3,6 +3,7 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
+#include <charconv>
 #include <thread>
 
 #include "boards/bitstream.hpp"
@@ -96,17 +97,33 @@ class Section {
   std::vector<std::string> known_;
 };
 
+// Takes "host", "host:port", or either as the start of a URL.
+void split_wemo_address(const Section& section, PowerConfig& power) {
+  std::string_view address = trimmed(power.wemo);
+  if (address.starts_with("http://")) address.remove_prefix(sizeof "http://" - 1);
+  const std::vector<std::string_view> parts = split(address.substr(0, address.find('/')), ':');
+  bool good = !parts.empty() && parts.size() <= 2 && !parts[0].empty();
+  if (good && parts.size() == 2) {
+    const auto [end, error] = std::from_chars(parts[1].begin(), parts[1].end(), power.wemo_port);
+    good = error == std::errc() && end == parts[1].end();
+  }
+  if (!good) section.refuse("wemo", "wemo must be a host or host:port, as in \"switch.example:49153\"");
+  power.wemo = std::string(parts[0]);
+}
+
 PowerConfig read_power(Section section) {
   PowerConfig power;
   section.read("wemo", power.wemo);
   section.read("on", power.on);
   section.read("off", power.off);
   section.read("off_seconds", power.off_seconds, 0, 600);
+  section.read("on_seconds", power.on_seconds, 0, 600);
   section.read("every_run", power.every_run);
   section.refuse_other_keys();
   if (power.wemo.empty() == power.on.empty() || power.on.empty() != power.off.empty()) {
     section.refuse("", "power needs either wemo = \"host:port\", or both on = [...] and off = [...]");
   }
+  if (!power.wemo.empty()) split_wemo_address(section, power);
   return power;
 }
 
@@ -139,6 +156,8 @@ BoardConfig read_board(std::string_view name, Section section, const fs::path& f
   section.read("ps7_init", board.ps7_init);
   section.read("serial", board.serial);
   section.read("baud", board.baud, 1200, 6e6);
+  section.read("foreign_baud", board.foreign_baud, 1200, 6e6);
+  section.read("jtag_khz", board.jtag_khz, 1, 100000);
   section.read("ssh", board.ssh);
   section.read("ssh_accept", board.ssh_accept);
   section.read("load_timeout", board.load_timeout, 0.1, 86400);
@@ -160,15 +179,18 @@ BoardConfig read_board(std::string_view name, Section section, const fs::path& f
   if (board.is_emulator() && board.model.name.empty()) board.model.name = known_models().front().name;
   require("model", board.model.name);
   if (!board.is_emulator()) require("serial", board.serial);
+  if (board.loader == "openocd") require("openocd", join(board.model.openocd, ""));
   if (board.ssh.starts_with('-')) section.refuse("ssh", "ssh must be a host's name");
 
-  if (board.ssh.empty()) {  // Otherwise these are the other machine's.
-    board.settings = section.path(board.settings);
-    board.serial = section.path(board.serial);
-    for (auto* const command : {&board.power.on, &board.power.off}) {
-      if (!command->empty() && command->front().find('/') != std::string::npos)
-        command->front() = section.path(command->front());
-    }
+  const auto resolve = [&](std::string& path) {
+    if (board.ssh.empty()) path = section.path(path);
+    if (path.starts_with("~/")) path[0] = '.';  // A command over ssh starts in the home folder.
+  };
+  resolve(board.settings);
+  resolve(board.serial);
+  if (board.ssh_accept.starts_with("~/")) resolve(board.ssh_accept);
+  for (auto* const command : {&board.power.on, &board.power.off}) {
+    if (!command->empty() && command->front().find('/') != std::string::npos) resolve(command->front());
   }
   try {
     if (!board.ps7_init.empty()) board.ps7_init = read_ps7_init(section.path(board.ps7_init));

@@ -24,13 +24,15 @@ struct Model {
 const std::vector<Model>& known_models();
 
 struct PowerConfig {
-  std::string wemo;
+  std::string wemo;  // Its host.
+  std::uint16_t wemo_port = 49153;
   std::vector<std::string> on, off;
   double off_seconds = 2;
+  double on_seconds = 10;
   bool every_run = false;
 
   bool has_switch() const { return !wemo.empty() || !on.empty(); }
-  void serialize(auto& archive) { archive(wemo, on, off, off_seconds, every_run); }
+  void serialize(auto& archive) { archive(wemo, wemo_port, on, off, off_seconds, on_seconds, every_run); }
 };
 
 struct BoardConfig {
@@ -43,6 +45,8 @@ struct BoardConfig {
   std::string ps7_init;  // The script itself.
   std::string serial;
   std::uint32_t baud = 115200;
+  std::uint32_t foreign_baud = 115200;
+  std::uint32_t jtag_khz = 10000;
   PowerConfig power;
   std::string ssh;
   std::string ssh_accept = "accept";
@@ -52,9 +56,11 @@ struct BoardConfig {
   bool shared = true;  // False for the emulators that stand in when there is no boards file.
 
   bool is_emulator() const { return loader == "qemu"; }
+  // Only our runtime sets the UART's rate. Other programs keep the one that ps7_init set.
+  std::uint32_t baud_for(bool our_runtime) const { return our_runtime ? baud : foreign_baud; }
   void serialize(auto& archive) {
-    archive(name, model, loader, settings, cable, hw_server, ps7_init, serial, baud, power, ssh, ssh_accept,
-            load_timeout, start_timeout, emulated, shared);
+    archive(name, model, loader, settings, cable, hw_server, ps7_init, serial, baud, foreign_baud, jtag_khz,
+            power, ssh, ssh_accept, load_timeout, start_timeout, emulated, shared);
   }
 };
 

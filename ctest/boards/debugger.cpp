@@ -1,5 +1,6 @@
 // xmd, xsdb and OpenOCD: one tool stays connected, and takes the steps of tcl/deploy.tcl as it is told.
 #include <algorithm>
+#include <csignal>
 
 #include "boards/parts.hpp"
 #include "support/error.hpp"
@@ -37,19 +38,22 @@ constexpr Dialect kDialects[] = {
     },
 };
 
+constexpr std::string_view kCable =
+    "Check the board's power, the JTAG cable, the right to use it, and the `cable` setting.";
+
 std::string_view hint_for(std::string_view output) {
   static constexpr char kPreset[] =
       "Check that ps7_init was made for this board's preset. A hung bus needs a power cycle.";
-  static constexpr char kCable[] =
-      "Check the board's power, the JTAG cable, the right to use it, and the `cable` setting.";
   static constexpr char kPart[] = "Check that the bitstream was built for this board's part.";
-  static constexpr std::pair<const char*, const char*> kHints[] = {
+  static constexpr std::pair<const char*, std::string_view> kHints[] = {
       {"AP transaction", kPreset},
       {"Cannot access DDR", kPreset},
       {"Cannot write to target", kPreset},
       {"never became ready", kPreset},
       {"DONE PIN is not HIGH", kPart},
       {"not compatible with the target", kPart},
+      {"DAP (", kPreset},
+      {"data abort at", kPreset},
       {"no targets found", kCable},
       {"Open JTAG Cable", kCable},
       {"No Target with ID", kCable},
@@ -57,6 +61,9 @@ std::string_view hint_for(std::string_view output) {
       {"Cannot access JTAG-DP", kCable},
       {"unable to open ftdi device", kCable},
       {"chain interrogation failed", kCable},
+      {"double-check your JTAG setup", kCable},
+      {"Target not examined", kCable},
+      {"LIBUSB_ERROR", kCable},
       {"more than one targets", "Several boards are connected: set `cable`."},
       {"Multiple FPGA devices", "Several boards are connected: set `cable`."},
       {"Unable to Stop Processor", "The processor is stuck, and needs a power cycle."},
@@ -74,13 +81,14 @@ Command after_settings(const BoardConfig& board, std::string_view then,
                        const std::vector<std::string>& arguments) {
   Command command{{"bash", "-c",
                    fmt::format(R"(accept_words=("$@"); set --
-                                  if [ -n "$ACCEPT_SETTINGS" ]; then . "${{ACCEPT_SETTINGS/#\~/$HOME}}" </dev/null; fi
+                                  if [ -n "$ACCEPT_SETTINGS" ]; then . "$ACCEPT_SETTINGS" </dev/null; fi
                                   {} "${{accept_words[@]}}")",
                                then),
                    "accept"}};
   command.arguments.insert(command.arguments.end(), arguments.begin(), arguments.end());
   command.environment = {"ACCEPT_SETTINGS=" + board.settings, "ACCEPT_CABLE=" + board.cable,
-                         "ACCEPT_HW_SERVER=" + board.hw_server};
+                         "ACCEPT_HW_SERVER=" + board.hw_server,
+                         fmt::format("ACCEPT_JTAG_KHZ={}", board.jtag_khz)};
   return command;
 }
 
@@ -102,7 +110,7 @@ class Debugger : public Loader {
     commands_ = std::move(commands.write);
     output_ = std::move(output.read);
     output.write = {};
-    await("start", 0);
+    await("start", 0);  // Settings scripts print errors that do no harm.
   }
 
   // Lets the tool give up its cable in good order, if it still can.
@@ -125,43 +133,66 @@ class Debugger : public Loader {
     }
     write_file(folder_.path() / "program.elf", job.elf);
     write_file(folder_.path() / "block.bin", image.block);
+    if (board_.emulated) {  // The virtual lab starts it in place of a design in the FPGA.
+      fs::remove(folder_.path() / "companion");
+      if (!job.companion.empty()) fs::create_symlink(job.companion, folder_.path() / "companion");
+    }
     tell(fmt::format("accept_load {:#010x}", image.block.empty() ? 0 : image.block_address),
-         "load the program", image.block.size());
+         "load the program", job.elf.size() + image.block.size());
     entry_ = image.program.entry;
   }
 
   void start() override { tell(fmt::format("accept_start {:#010x}", entry_), "start the program", 0); }
 
+  void rest() override { tell("accept_rest", "stop the program", 0); }
+  void check_chip() override {
+    tell(fmt::format("mrd {:#010x}", entry_ & ~3U), "reach the board after the run", 0);
+  }
+  void abandon() override { tool_->signal(SIGKILL); }
+
  private:
   void tell(const std::string& command, std::string_view purpose, std::size_t bytes) {
     write_all(commands_.get(), command + '\n');
-    await(purpose, bytes);
+    if (const std::string output = await(purpose, bytes); prints_an_error(output))
+      report(purpose, "it said", output);
   }
 
-  // Only the script's marker counts as success: these tools exit with 0 after errors.
-  void await(std::string_view purpose, std::size_t bytes) {
+  // Returns what the tool printed. Only the script's marker counts as success: these tools exit with 0 after
+  // errors.
+  std::string await(std::string_view purpose, std::size_t bytes) {
     constexpr double kSlowestJtag = 100e3;  // Bytes a second.
-    constexpr std::string_view kMarker = "\nACCEPT-MARKER ";
+    constexpr std::size_t kMostKept = 1 << 20;
+    constexpr std::string_view kDone = "\nACCEPT-MARKER done", kFailed = "\nACCEPT-MARKER failed";
     const double patience = board_.load_timeout + static_cast<double>(bytes) / kSlowestJtag;
     const Deadline deadline = after(patience);
-    std::string output, trouble;
-    std::size_t marker = 0;
-    while (trouble.empty() &&
-           ((marker = output.find(kMarker)) == output.npos || output.find('\n', marker + 1) == output.npos)) {
+    answering_ = false;
+    for (std::string output;;) {
       const int ready =
           is_past(deadline) ? -1 : wait_for_input({output_.get(), tool_->end_event()}, deadline);
+      if (ready < 0)
+        report(purpose, fmt::format("no answer in {:.1f} s (see load_timeout)", patience), output);
       const std::string more = ready == output_.get() ? read_some(ready) : "";
-      if (more.empty())
-        trouble = ready < 0 ? fmt::format("no answer in {:.1f} s (see load_timeout)", patience) : "it ended";
+      if (more.empty()) report(purpose, "it ended", output);
+      if (output.size() > kMostKept) output.erase(0, kMostKept / 2);
       output += more;
+      const std::size_t done = output.find(kDone), failed = output.find(kFailed);
+      answering_ = done != output.npos || failed != output.npos;
+      if (failed != output.npos) report(purpose, "it said", output.substr(0, failed));
+      if (done != output.npos) return output.substr(0, done);
     }
-    answering_ = trouble.empty();
-    const bool done = answering_ && output.substr(marker + kMarker.size()).starts_with("done");
-    output = output.substr(0, marker);
-    if (done && !prints_an_error(output)) return;
-    fail("{} could not {}: {}\n  > {}{}{}", board_.loader, purpose, answering_ ? "it said" : trouble,
-         replace_all(replace_all(last_lines(output, 8), "\n\n", "\n"), "\n", "\n  > "),
-         hint_for(output).empty() ? "" : "\n", hint_for(output));
+  }
+
+  [[noreturn]] void report(std::string_view purpose, std::string_view trouble,
+                           std::string_view output) const {
+    std::string message = fmt::format("{} could not {}: {}", board_.loader, purpose, trouble);
+    for (const std::string_view line : split(last_lines(output, 10), '\n')) {
+      if (!trimmed(line).empty() && !line.starts_with("Info : "))
+        message += fmt::format("\n  > {}", trimmed(line));
+    }
+    const std::string_view hint = hint_for(output);
+    if (!hint.empty()) message += fmt::format("\n{}", hint);
+    if (hint == kCable) throw NoTarget(message);
+    throw LinkError(message);
   }
 
   // Xilinx's tools print some errors without raising them. OpenOCD calls harmless things errors.
@@ -169,8 +200,7 @@ class Debugger : public Loader {
     if (board_.loader == "openocd") return output.find("is out of bounds") != output.npos;
     return std::ranges::any_of(split(output, '\n'), [](std::string_view line) {
       const std::string start = canonical_name(line.substr(0, 32));
-      return start.starts_with("error:") || start.starts_with("error(") ||
-             start.starts_with("timeout-reached");
+      return start.starts_with("error:") || start.starts_with("error(");
     });
   }
 
@@ -191,7 +221,7 @@ std::string find_loader(const BoardConfig& board) {
       fail<SetupError>("qemu-system-arm was not found. Install the package of that name.");
     return "qemu-system-arm";
   }
-  if (!board.settings.empty() && !board.settings.starts_with('~') && !fs::exists(board.settings)) {
+  if (!board.settings.empty() && !fs::exists(board.settings)) {
     fail<SetupError>("the settings script {} of board {} does not exist", board.settings, board.name);
   }
   const auto locate = [&](std::string_view tool) {

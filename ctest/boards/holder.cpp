@@ -52,10 +52,17 @@ void start_holder(const fs::path& boards_file) {
   const Fd ctest = watch_process(getppid());
   if (reader_is_gone(STDOUT_FILENO)) return;  // CTest was killed already, and our parent is someone else.
   const Fd jobs = listen_as(holder_name(boards_file)), stop = listen_as(holder_name(boards_file) + "-stop");
-  if (!jobs || !stop || checked(fork(), "start the holder") > 0) return;
+  if (!jobs || !stop) return;
+  Pipe detached;  // Until then, whatever ends our process group would end the holder.
+  if (checked(fork(), "start the holder") > 0) {
+    detached.write = {};
+    read_some(detached.read.get());
+    return;
+  }
 
   // CTest waits for a test's pipes to close.
   setsid();
+  detached.write = {};
   const Fd nothing = open_file("/dev/null", O_RDWR);
   for (int fd = 0; fd < 256; ++fd) {
     if (fd < 3) dup2(nothing.get(), fd);

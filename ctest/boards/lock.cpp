@@ -50,10 +50,10 @@ std::string BoardLock::holder(bool ask) const {
   return "";
 }
 
-bool BoardLock::is_asked_for(Deadline deadline, int stop) const {
+bool BoardLock::wait_until_asked(int stop) const {
   for (;;) {
-    const int ready = wait_for_input({stop, sockets_.front().get(), sockets_.back().get()}, deadline);
-    if (ready < 0 || ready == stop) return false;
+    const int ready = wait_for_input({stop, sockets_.front().get(), sockets_.back().get()}, Deadline::max());
+    if (ready == stop) return false;
     const Fd connection = accept_from(ready);
     if (wait_for_input({connection.get()}, after(1)) >= 0 && !read_some(connection.get()).empty())
       return true;

@@ -21,8 +21,8 @@ class BoardLock {
   // Who holds it, or nothing if it is free. With `ask`, they give it up after their current run.
   std::string holder(bool ask) const;
 
-  // Whether anyone asks for it before the deadline, or before `stop` has input.
-  bool is_asked_for(Deadline deadline, int stop = -1) const;
+  // Waits until someone asks for it. False if `stop` has input first.
+  bool wait_until_asked(int stop) const;
 
  private:
   std::vector<std::string> names() const;

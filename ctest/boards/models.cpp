@@ -10,10 +10,14 @@ const std::vector<Model>& known_models() {
                                                 "ftdi channel 0", "ftdi layout_init 0x0088 0x008b",
                                                 "reset_config none"};
   static const std::vector<std::string> kSmt2{"source [find interface/ftdi/digilent_jtag_smt2.cfg]"};
+  // The plain SMT2 layout hangs an SMT2-NC. OpenOCD's file for that one insists on a product name.
+  static const std::vector<std::string> kSmt2Nc{"adapter driver ftdi", "ftdi vid_pid 0x0403 0x6014",
+                                                "ftdi channel 0", "ftdi layout_init 0x00e8 0x60eb",
+                                                "reset_config none"};
   static const std::vector<Model> kModels{
       // Name, parts, console UART, DDR, PS clock, CPU clock, adapter.
       {"zc702", {"7z020"}, 1, 1024, k33MHz, k667MHz, kFt2232},
-      {"zc706", {"7z045"}, 1, 1024, k33MHz, k667MHz, kSmt2},
+      {"zc706", {"7z045"}, 1, 1024, k33MHz, k667MHz, kSmt2Nc},
       {"zedboard", {"7z020"}, 1, 512, k33MHz, k667MHz, kSmt2},
       {"zybo-z7", {"7z010", "7z020"}, 1, 1024, k33MHz, k667MHz, kFt2232},
       {"zybo-z7-10", {"7z010"}, 1, 1024, k33MHz, k667MHz, kFt2232},

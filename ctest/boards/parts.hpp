@@ -13,6 +13,16 @@ struct SetupError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// The loader or the console is of no more use until it is opened again.
+struct LinkError : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+// The loader finds no chip, as happens for a while after power-on.
+struct NoTarget : LinkError {
+  using LinkError::LinkError;
+};
+
 class Power {
  public:
   virtual ~Power() = default;
@@ -35,6 +45,12 @@ class Loader {
 
   // The run is over.
   virtual void rest() {}
+
+  // After rest(), fails if the chip has lost power or been reset. On the console that looks like a hang.
+  virtual void check_chip() {}
+
+  // From another thread: makes a load() or start() in progress fail now.
+  virtual void abandon() {}
 };
 
 class Console {
@@ -45,7 +61,7 @@ class Console {
   virtual std::string read(Deadline deadline) = 0;
 };
 
-std::unique_ptr<Power> open_wemo(const std::string& address);
+std::unique_ptr<Power> open_wemo(const std::string& host, int port);
 std::unique_ptr<Power> open_power(const PowerConfig& config);
 
 // Waits up to `patience` seconds for a port that is not there yet.

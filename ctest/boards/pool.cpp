@@ -24,8 +24,8 @@ Capture verdict(const BoardConfig& board, Capture::Kind kind, std::string proble
 std::optional<Capture> objection_to(const Job& job, const BoardConfig& board) {
   using enum Capture::Kind;
   const std::vector<std::string>& parts = board.model.parts;
-  if (board.is_emulator() && !job.skip_emulated.empty()) return verdict(board, kSkipped, job.skip_emulated);
-  if (!board.is_emulator() && job.needs_bitstream && job.bitstream.empty()) {
+  if (board.emulated && !job.skip_emulated.empty()) return verdict(board, kSkipped, job.skip_emulated);
+  if (!board.emulated && job.needs_bitstream && job.bitstream.empty()) {
     return verdict(board, kSkipped,
                    "it needs hardware in the FPGA, and accept_run_on_zynq was given no BITSTREAM");
   }
@@ -77,7 +77,8 @@ Pool::Pool(const std::vector<BoardConfig>& boards) {
 Capture Pool::run(const Job& job, const Listener& listener) {
   Capture capture;
   std::vector<std::string> failed_attempts;
-  for (std::vector<Slot*> slots = suitable(job, capture); !slots.empty();) {
+  const std::vector<Slot*> candidates = suitable(job, capture);
+  for (std::vector<Slot*> slots = candidates; !slots.empty();) {
     capture = run_on_one(slots, job, listener);
     if (listener.cancelled()) throw Cancelled();
     failed_attempts.insert(failed_attempts.end(), capture.failed_attempts.begin(),
@@ -85,6 +86,10 @@ Capture Pool::run(const Job& job, const Listener& listener) {
     if (capture.kind != Capture::Kind::kRigError || slots.empty() || !slots.front()->config.shared) break;
     listener.note(fmt::format("{}: {}\nSetting that board aside.", capture.board, capture.problem));
     failed_attempts.push_back(capture.serial);
+  }
+  if (capture.kind == Capture::Kind::kRigError && candidates.size() > 1) {  // The job may be to blame.
+    const std::lock_guard lock(mutex_);
+    for (Slot* const slot : candidates) slot->set_aside = false;
   }
   capture.failed_attempts = std::move(failed_attempts);
   return capture;

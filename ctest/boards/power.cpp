@@ -36,7 +36,7 @@ class CommandSwitch : public Power {
 }  // namespace
 
 std::unique_ptr<Power> open_power(const PowerConfig& config) {
-  if (!config.wemo.empty()) return open_wemo(config.wemo);
+  if (!config.wemo.empty()) return open_wemo(config.wemo, config.wemo_port);
   return config.has_switch() ? std::make_unique<CommandSwitch>(config) : nullptr;
 }
 

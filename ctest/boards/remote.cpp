@@ -20,7 +20,7 @@ namespace {
 // Change the number with any struct that is serialized.
 constexpr std::string_view kGreeting = "accept-protocol 1\n";
 
-enum class Message : char { kBoard, kExamine, kFindings, kJob, kText, kNote, kCapture };
+enum class Message : char { kBoard, kExamine, kFindings, kLease, kBitstream, kJob, kText, kNote, kCapture };
 
 struct Broken : std::runtime_error {
   Broken() : std::runtime_error("the connection to the board's process ended") {}
@@ -78,10 +78,11 @@ class Channel {
   std::istringstream body_;
 };
 
-void serve_job(Channel& channel, Rig& rig) {
+void serve_job(Channel& channel, Rig& rig, const std::string& bitstream = "") {
   Job job;
   bool wants_text = false;
   channel.unpack(job, wants_text);
+  if (job.bitstream.empty()) job.bitstream = bitstream;
   Listener listener;
   if (wants_text)
     listener.text = [&](std::string_view text) { channel.send(Message::kText, std::string(text)); };
@@ -150,6 +151,23 @@ class SshSession {
     }
   }
 
+  // A job is large and the link may be slow: nothing is sent until the board is ours, and a bitstream only
+  // once.
+  Capture run(const Job& job, const Listener& listener) {
+    return talk([&](Channel& channel) {
+      std::optional<Capture> busy;
+      channel.send(Message::kLease, !job.bitstream.empty());
+      channel.receive(Deadline::max());
+      channel.unpack(busy);
+      if (busy) return *busy;
+      if (job.bitstream.empty()) return request_job(channel, job, listener);
+      if (job.bitstream != bitstream_) channel.send(Message::kBitstream, bitstream_ = job.bitstream);
+      Job rest = job;
+      rest.bitstream.clear();
+      return request_job(channel, rest, listener);
+    });
+  }
+
  private:
   // A login script may print first.
   void greet() {
@@ -167,6 +185,7 @@ class SshSession {
   Channel channel_{sockets_.ours.get(), sockets_.ours.get()};
   std::optional<Process> ssh_;
   bool greeted_ = false;
+  std::string bitstream_;
 };
 
 class SshRig : public Rig {
@@ -177,7 +196,7 @@ class SshRig : public Rig {
     for (bool fresh = !session_;; fresh = true) {
       if (!session_) session_.emplace(board_);
       try {
-        return session_->talk([&](Channel& channel) { return request_job(channel, job, listener); });
+        return session_->run(job, listener);
       } catch (const std::exception& error) {
         session_.reset();
         if (fresh || listener.cancelled()) throw;
@@ -210,16 +229,25 @@ void serve_board() try {
   channel.unpack(config);
   config.ssh.clear();
   Board board(config);
-  for (;;) {
-    if (bool lock_only = false; channel.receive(Deadline::max()) == Message::kExamine) {
+  std::string bitstream;
+  for (bool lock_only = false, has_bitstream = false;;) {
+    const std::optional<Message> kind = channel.receive(Deadline::max());
+    if (kind == Message::kExamine) {
       channel.unpack(lock_only);
       channel.send(Message::kFindings, examine(config, lock_only));
+    } else if (kind == Message::kLease) {
+      channel.unpack(has_bitstream);
+      channel.send(Message::kLease, board.lease());
+    } else if (kind == Message::kBitstream) {
+      channel.unpack(bitstream);
     } else {
-      serve_job(channel, board);
+      serve_job(channel, board, has_bitstream ? bitstream : "");
     }
   }
 } catch (const Broken&) {
   // The client is done.
+} catch (const Cancelled&) {
+  // Or has gone.
 }
 
 std::unique_ptr<Rig> open_over_ssh(const BoardConfig& board) { return std::make_unique<SshRig>(board); }

@@ -19,13 +19,16 @@ class SerialPort : public Console {
   SerialPort(std::string path, std::uint32_t baud) : path_(std::move(path)) {
     // libserialport 0.1.1 does not follow symbolic links, and its own messages lack the system's reason.
     const Fd probe(open(path_.c_str(), O_RDWR | O_NOCTTY | O_NONBLOCK | O_CLOEXEC));
-    if (!probe) {
-      fail("cannot open the serial port {}: {}{}", path_, std::strerror(errno),
-           errno == EACCES ? ". Join its group (`sudo adduser $USER dialout`) and log in again." : "");
+    if (!probe && errno == EACCES) {
+      fail<SetupError>(
+          "cannot open the serial port {}: {}. Join its group (`sudo adduser $USER dialout`) and log in "
+          "again.",
+          path_, std::strerror(errno));
     }
+    if (!probe) fail<LinkError>("cannot open the serial port {}: {}", path_, std::strerror(errno));
     sp_port* port = nullptr;
     if (sp_get_port_by_name(fs::canonical(path_).c_str(), &port) != SP_OK)
-      fail("{} is not a serial port", path_);
+      fail<SetupError>("{} is not a serial port. `ls /dev/serial/by-id` lists the ports.", path_);
     port_.reset(port);
     require(sp_open(port, SP_MODE_READ_WRITE), "open");
     require(sp_get_port_handle(port, &fd_), "open");
@@ -44,7 +47,7 @@ class SerialPort : public Console {
     const int size = sp_nonblocking_read(port_.get(), bytes, sizeof bytes);
     // A port that was unplugged is always ready and always empty.
     if (size < 0 || (size == 0 && sp_input_waiting(port_.get()) < 0))
-      fail("the serial port {} went away", path_);
+      fail<LinkError>("the serial port {} went away", path_);
     return {bytes, static_cast<std::size_t>(size)};
   }
 
@@ -56,8 +59,8 @@ class SerialPort : public Console {
 
   void require(sp_return result, std::string_view action) const {
     if (result == SP_OK) return;
-    fail("cannot {} the serial port {}: {}", action, path_,
-         result == SP_ERR_FAIL ? last_port_error() : "not supported");
+    fail<LinkError>("cannot {} the serial port {}: {}", action, path_,
+                    result == SP_ERR_FAIL ? last_port_error() : "not supported");
   }
 
   std::string path_;

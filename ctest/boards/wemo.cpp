@@ -22,13 +22,7 @@ std::string element_text(const std::string& xml, std::string_view name) {
 
 class Wemo : public Power {
  public:
-  explicit Wemo(const std::string& address) {
-    std::string_view rest = address;
-    if (rest.starts_with("http://")) rest.remove_prefix(sizeof "http://" - 1);
-    const std::size_t colon = rest.find_first_of(":/");
-    host_ = rest.substr(0, colon);
-    if (colon != rest.npos && rest[colon] == ':') port_ = std::atoi(&rest[colon + 1]);
-  }
+  Wemo(std::string host, int port) : host_(std::move(host)), port_(port) {}
 
   // The reply to a change proves nothing: it may be "Error" for a state already held, or 200 with no effect.
   void turn(bool on) override {
@@ -107,12 +101,14 @@ class Wemo : public Power {
   }
 
   std::string host_;
-  int port_ = kWemoPorts[0];
+  int port_;
   std::string identity_;
 };
 
 }  // namespace
 
-std::unique_ptr<Power> open_wemo(const std::string& address) { return std::make_unique<Wemo>(address); }
+std::unique_ptr<Power> open_wemo(const std::string& host, int port) {
+  return std::make_unique<Wemo>(host, port);
+}
 
 }  // namespace Accept

@@ -37,10 +37,14 @@ void list_boards(const fs::path& given) {
 
 void doctor(const fs::path& given) {
   bool all_good = true;
-  for (const BoardConfig& board : announce_boards(given)) {
+  const std::vector<BoardConfig> boards = announce_boards(given);
+  for (const BoardConfig& board : boards) {
     fmt::print("{} ({})\n", board.name, board.model.name);
-    for (const Finding& finding : examine(board, false)) {
-      fmt::print("  {:4}  {:8}  {}\n", finding.good ? "ok" : "FAIL", finding.subject, finding.words);
+    std::vector<Finding> findings = examine(board, false);
+    for (Finding& clash : examine_among(board, boards)) findings.push_back(std::move(clash));
+    for (const Finding& finding : findings) {
+      fmt::print("  {:4}  {:8}  {}\n", finding.good ? "ok" : "FAIL", finding.subject,
+                 replace_all(finding.words, "\n", "\n" + std::string(18, ' ')));
       all_good = all_good && finding.good;
     }
   }

@@ -4,6 +4,7 @@
 #include "results/decoder.hpp"
 #include "results/old_log.hpp"
 #include "support/error.hpp"
+#include "support/text.hpp"
 
 namespace Accept {
 namespace {
@@ -22,8 +23,12 @@ std::optional<OldLog> split_marked_log(const std::string& log) {
              .substr(std::min(mark + kMarkSize + kTokenDigits, log.size()))
              .starts_with(" start "))
       continue;
-    const Transcript run = decode(std::strtoull(&log[mark + kMarkSize], nullptr, 16), log);
+    const std::uint64_t token = std::strtoull(&log[mark + kMarkSize], nullptr, 16);
+    Transcript run = decode(token, log);
+    // The checksum tells whether the returns were the program's or an editor's.
+    if (!run.damage.empty()) run = decode(token, replace_all(log, "\r\n", "\n"));
     if (!run.damage.empty()) fail("the log is not as the board sent it: {}", run.damage);
+    if (!run.ending) fail("the log ends before the run does");
     OldLog parts{run.text, {}, static_cast<unsigned>(run.regions)};
     if (run.regions > 0)
       parts.seconds = static_cast<double>(run.region_ticks) / static_cast<double>(run.ticks_per_second);
@@ -34,7 +39,7 @@ std::optional<OldLog> split_marked_log(const std::string& log) {
 
 void split_log(const SplitOptions& options) {
   const std::string log = read_file(options.log);
-  const std::optional<OldLog> marked = split_marked_log(log);
+  const std::optional<OldLog> marked = split_marked_log(log.ends_with('\n') ? log : log + '\n');
   const OldLog parts = marked ? *marked : split_old_log(log, options.clock_hz);
   const fs::path output = fs::path(options.folder) / "output.txt",
                  time = fs::path(options.folder) / kTimeFile;

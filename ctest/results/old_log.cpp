@@ -32,10 +32,10 @@ std::string plain_lines(std::string_view log) {
       i = std::min(log.find_first_not_of("0123456789;?", i + 2), log.size());
     } else if (log[i] == '\r' || log[i] == '\n') {
       // CR, LF, CR LF, CR CR LF and Xilinx's LF CR each end one line.
-      const std::size_t after_returns = std::min(log.find_first_not_of('\r', i), log.size());
-      if (log.substr(after_returns).starts_with('\n'))
-        i = after_returns + (after_returns == i && log.substr(i).starts_with("\n\r"));
-      text += '\n';
+      const std::size_t returns = std::min(log.find_first_not_of('\r', i), log.size()) - i;
+      const bool has_feed = log.substr(i + returns).starts_with('\n');
+      text.append(has_feed ? 1 : returns, '\n');
+      i += has_feed ? returns + (returns == 0 && log.substr(i).starts_with("\n\r")) : returns - 1;
     } else if (log[i] != '\0') {
       text += log[i];
     }
@@ -66,7 +66,8 @@ OldLog split_old_log(std::string_view log, double clock_hz) {
   // A stamp on one line may be the program's own. Stamps on the time lines, or on every line, are not.
   const auto has_stamp = [](std::string_view line) { return without_time_stamp(line) != line; };
   const auto is_time = [&](std::string_view line) {
-    return canonical_name(trimmed(without_time_stamp(line)).substr(0, kPrefix.size())) == kPrefix;
+    return std::ranges::equal(trimmed(without_time_stamp(line)).substr(0, kPrefix.size()), kPrefix, {},
+                              [](unsigned char c) { return std::tolower(c); });
   };
   const auto first_time = std::ranges::find_if(lines, is_time);
   const bool stamped =

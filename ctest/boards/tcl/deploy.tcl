@@ -8,25 +8,47 @@ proc accept_setting {name} {
 }
 
 set accept_connected 0
+set accept_running 0
 
 proc accept_bring_up {has_bitstream} {
+  accept_rest
   if {$has_bitstream && $::accept_programs_before_reset} accept_program_fpga
   if {!$::accept_connected} accept_connect
   set ::accept_connected 1
   accept_reset_system
   if {$has_bitstream && !$::accept_programs_before_reset} accept_program_fpga
   uplevel #0 {source ps7_init.tcl}
+  proc mask_poll {address mask} {accept_poll $address $mask}
   accept_prepare_ps7_init
   ps7_init
   # Without a design in the FPGA, the level shifters must stay off.
   if {$has_bitstream} ps7_post_config
 }
 
+# ps7_init.tcl's own mask_poll never gives up, or gives up and carries on.
+proc accept_poll {address mask} {
+  for {set tries 0} {([scan [lindex [mrd $address] end] %x] & $mask) == 0} {incr tries} {
+    if {$tries == 2000} {error "ps7_init: the register at $address never became ready"}
+  }
+}
+
 # `block_address` is 0 if there is no block.
 proc accept_load {block_address} {
+  accept_rest
   accept_reset_processor
   accept_load_elf
   if {$block_address != 0} {accept_load_block $block_address}
+}
+
+proc accept_start {entry} {
+  set ::accept_running 1
+  accept_continue $entry
+}
+
+# The program may have stopped at a breakpoint of its own. Any worse trouble shows in the next step.
+proc accept_rest {} {
+  if {$::accept_running} {catch accept_stop}
+  set ::accept_running 0
 }
 
 proc accept_answer {words} {
@@ -43,5 +65,6 @@ while {[gets stdin accept_command] >= 0} {
     accept_answer done
   }
 }
+accept_rest
 catch accept_disconnect
 accept_quit

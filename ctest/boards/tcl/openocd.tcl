@@ -6,20 +6,21 @@ proc accept_connect {} {
   gdb_port disabled
   telnet_port disabled
   tcl_port disabled
-  source adapter.cfg
+  uplevel #0 {source adapter.cfg}
   if {[accept_setting CABLE] ne ""} {adapter serial [accept_setting CABLE]}
   transport select jtag
-  source [find target/zynq_7000.cfg]
-  adapter speed 10000
+  # As a group the cores would resume together, and `cortex_a smp off` crashes 0.12 when it serves no GDB.
+  proc {target smp} {args} {}
+  uplevel #0 {source [find target/zynq_7000.cfg]}
+  adapter speed [accept_setting JTAG_KHZ]
   init
-  # Otherwise resuming one core resumes both.
-  targets zynq.cpu0
-  cortex_a smp off
 }
 
 # Most boards have no reset line, so this does by hand what ps7_init needs of a reset.
 proc accept_reset_system {} {
-  foreach core {zynq.cpu1 zynq.cpu0} {accept_halt $core}
+  # Some parts have one core.
+  catch {accept_halt zynq.cpu1}
+  accept_halt zynq.cpu0
 }
 
 proc accept_halt {core} {
@@ -33,6 +34,7 @@ proc accept_halt {core} {
 
 # `pld load` checks nothing, so read the chip's own PCFG_DONE, having cleared it first.
 proc accept_program_fpga {} {
+  zynqpl_program zynq_pl.bs
   mww 0xF800700C 4
   pld load 0 design.bit
   if {([read_memory 0xF800700C 32 1] & 4) == 0} {error "fpga configuration failed. DONE PIN is not HIGH"}
@@ -46,24 +48,17 @@ proc mask_write {address mask value} {
   mww $address [expr {([read_memory $address 32 1] & ~$mask) | ($value & $mask)}]
 }
 
-# The file's own mask_poll never gives up.
-proc accept_prepare_ps7_init {} {
-  proc mask_poll {address mask} {
-    for {set tries 0} {([read_memory $address 32 1] & $mask) == 0} {incr tries} {
-      if {$tries == 5000} {error "ps7_init: the register at $address never became ready"}
-    }
-  }
-}
-
+proc accept_prepare_ps7_init {} {}
 proc accept_reset_processor {} {accept_halt zynq.cpu0}
 proc accept_load_elf {} {load_image program.elf}
 proc accept_load_block {address} {load_image block.bin $address bin}
 
-proc accept_start {entry} {
+proc accept_continue {entry} {
   reg cpsr 0x1d3
-  arm core_state arm
+  arm core_state [expr {$entry & 1 ? "thumb" : "arm"}]
   resume $entry
 }
 
+proc accept_stop {} {halt}
 proc accept_disconnect {} {}
 proc accept_quit {} {shutdown}

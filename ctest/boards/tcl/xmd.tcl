@@ -19,14 +19,10 @@ proc accept_program_fpga {} {eval [linsert [accept_cable] 0 fpga -f design.bit]}
 proc accept_connect {} {eval [linsert [accept_cable] 0 connect arm hw]}
 proc accept_reset_system {} {rst}
 proc accept_prepare_ps7_init {} {}
-
-proc accept_reset_processor {} {
-  catch stop
-  rst -processor
-}
-
+proc accept_reset_processor {} {rst -processor}
 proc accept_load_elf {} {dow program.elf}
 proc accept_load_block {address} {dow -data block.bin $address}
-proc accept_start {entry} {con}
+proc accept_continue {entry} {con}
+proc accept_stop {} {stop}
 proc accept_disconnect {} {disconnect 64}
 proc accept_quit {} {exit 0}

@@ -31,7 +31,7 @@ proc accept_reset_system {} {
   # Nothing reports when the reset is over, and programming the FPGA too soon fails.
   after 1000
   # The cores run on, and may be booting from an SD card.
-  accept_select "ARM*#0"
+  accept_select APU*
   catch stop
 }
 
@@ -42,12 +42,12 @@ proc accept_prepare_ps7_init {} {
 
 proc accept_reset_processor {} {
   accept_select "ARM*#0"
-  catch stop
   rst -processor
 }
 
 proc accept_load_elf {} {dow program.elf}
 proc accept_load_block {address} {dow -data block.bin $address}
-proc accept_start {entry} {con}
+proc accept_continue {entry} {con}
+proc accept_stop {} {stop}
 proc accept_disconnect {} {disconnect}
 proc accept_quit {} {exit 0}
