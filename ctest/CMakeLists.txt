@@ -94,3 +94,5 @@ add_executable(Accept::accept ALIAS accept)
 target_link_libraries(accept PRIVATE accept_experiments accept_training PkgConfig::CLI11)
 target_compile_definitions(accept PRIVATE ACCEPT_VERSION="${PROJECT_VERSION}")
 set_property(TARGET accept PROPERTY RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+
+add_subdirectory(lab)

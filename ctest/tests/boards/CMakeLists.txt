@@ -1,0 +1,10 @@
+accept_add_tests(boards
+  SOURCES bench.cpp bitstreams.cpp boards_file.cpp commands.cpp console.cpp loaders.cpp npu.cpp old_logs.cpp
+          power.cpp remote.cpp sharing.cpp soak.cpp
+  USES accept_lab
+  TAGS files commands console loaders openocd power remote sharing soak npu
+  FIXTURES accept.programs)
+add_dependencies(test-boards accept-lab)
+set_property(TARGET test-boards PROPERTY UNITY_BUILD ON)
+# It uses, and if need be makes, the source folder's build/zynq.
+set_tests_properties(test.boards.npu PROPERTIES RESOURCE_LOCK accept.zynq-preset)

@@ -1,0 +1,115 @@
+#include <algorithm>
+
+#include "bench.hpp"
+#include "boards/bitstream.hpp"
+
+namespace Accept::tests {
+namespace {
+
+const std::string kScript = "proc ps7_init {} {\n}\n";
+
+std::string bit_for(const char* part, std::string_view frames = "frames") {
+  return parse_bitstream(lab::make_bitstream(part, frames)).bit;
+}
+
+TEST_CASE("A .bin in either byte order gives the same .bit, and its part", "[files]") {
+  const std::string part = GENERATE("7z007s", "7z010", "7z020", "7z045");
+  const std::string bin = lab::make_bitstream(part, "frames");
+  std::string swapped = bin;
+  for (auto word = swapped.begin(); word != swapped.end(); word += 4) std::reverse(word, word + 4);
+  const Bitstream parsed = parse_bitstream(bin);
+  CHECK(parsed.part == part);
+  CHECK(parsed.bit.ends_with(bin));
+  CHECK(parse_bitstream(swapped).bit == parsed.bit);
+  CHECK(parse_bitstream(parsed.bit).bit == parsed.bit);
+}
+
+TEST_CASE("A .bit as ISE writes it is read, and its header names the part if it is encrypted", "[files]") {
+  using namespace std::string_literals;
+  const std::string bit =
+      "\x00\x09\x0F\xF0\x0F\xF0\x0F\xF0\x0F\xF0\x00\x00\x01"
+      "a\x00\x08top.ncd\0"
+      "b\x00\x0C"
+      "7z020clg484\0"
+      "c\x00\x0B"
+      "2014/07/22\0"
+      "d\x00\x09"
+      "18:02:28\0"
+      "e\x00\x00\x00\x10\xFF\xFF\xFF\xFF\xAA\x99\x55\x66\x30\x01\x60\x04\x5F\xFF\xFF\xFF"s;
+  CHECK(parse_bitstream(bit).part == "7z020");
+  CHECK(part_name("xc7z007sclg225-1") == "7z007s");
+  CHECK(part_name("XC7Z030SBG485") == "7z030");
+}
+
+TEST_CASE("A bitstream that is cut short anywhere is refused", "[files]") {
+  const std::string bit = bit_for("7z020"), bin = lab::make_bitstream("7z020", "frames");
+  for (std::size_t size = 0; size < bit.size(); ++size)
+    CHECK_THROWS_WITH(parse_bitstream(bit.substr(0, size)), Contains("cut short"));
+  constexpr std::size_t kLastNop = 4;
+  for (std::size_t size = 0; size < bin.size() - kLastNop; ++size)
+    CHECK_THROWS(parse_bitstream(bin.substr(0, size)));
+}
+
+TEST_CASE("Files that are mistaken for bitstreams are named for what they are", "[files]") {
+  CHECK_THROWS_WITH(parse_bitstream(std::string(0x20, 0) + "\x66\x55\x99\xAAXNLX...."),
+                    Contains("boot image"));
+  CHECK_THROWS_WITH(parse_bitstream("xclbin2"), Contains(".xclbin"));
+  CHECK_THROWS_WITH(parse_bitstream("version https://git-lfs"), Contains("not a bitstream"));
+}
+
+TEST_CASE("An .xsa gives the bitstream and ps7_init that its sysdef.xml names", "[files]") {
+  const fs::path file = fresh_folder("xsa") / "renamed.xsa";
+  std::map<std::string, std::string> members{
+      {"sysdef.xml",
+       R"(<Project><File Type="BIT" Name="zed.bit"/><File Type="PS_XMD_INIT" Name="ps7_init.tcl"/></Project>)"},
+      {"zed.bit", bit_for("7z020")},
+      {"other.bit", bit_for("7z010")},
+      {"ps7_init.tcl", replace_all(kScript, "\n", "\r\n")}};
+  write_archive(file, members);
+  CHECK(read_design(file).bitstream.bit == members["zed.bit"]);
+  CHECK(read_design(file).ps7_init == kScript);
+  CHECK(read_ps7_init(file) == kScript);
+
+  SECTION("cut short") {
+    fs::resize_file(file, fs::file_size(file) / 2);
+    CHECK_THROWS_WITH(read_design(file), Contains("renamed.xsa") && Contains("cut short"));
+  }
+  SECTION("with no sysdef.xml, only if there is no doubt") {
+    members.erase("sysdef.xml");
+    write_archive(file, members);
+    CHECK_THROWS_WITH(read_design(file), Contains("other.bit, zed.bit"));
+    members.erase("zed.bit");
+    write_archive(file, members);
+    CHECK(read_design(file).bitstream.part == "7z010");
+  }
+}
+
+TEST_CASE("A bad bitstream or a missing input is refused before the board is touched", "[files]") {
+  Bench bench({.model = "zybo-z7-10", .keys = {{"power.every_run", "true"}}});
+  const fs::path file = bench.folder() / "my design.bit";
+  write_file(file, bit_for("7z020"));
+  CHECK_THAT(bench.run("status", {"--bitstream", file}).output,
+             Contains("for a 7z020, and board lab1 has a 7z010"));
+  write_file(file, bit_for("7z010").substr(0, 120));
+  CHECK_THAT(bench.run("status", {"--bitstream", file}).output,
+             Contains("my design.bit: the bitstream is cut short"));
+  write_archive(file, {{"ps7_init.tcl", kScript}});
+  CHECK_THAT(bench.run("status", {"--bitstream", file}).output, Contains("holds no bitstream"));
+  CHECK_THAT(bench.run("status", {"--input", "no such input"}).output, Contains("no such input"));
+  CHECK(bench.board().events().empty());
+}
+
+TEST_CASE("An .xsa brings its own ps7_init, and the result has both hashes", "[files]") {
+  Bench bench({.keys = {{"ps7_init", ""}}});
+  CHECK_THAT(bench.run("status").output, Contains("Set ps7_init for board lab1"));
+  const fs::path file = bench.folder() / "design.xsa";
+  write_archive(
+      file, {{"top.bit", bit_for("7z020")}, {"ps7_init.tcl", read_file(bench.folder() / "ps7_init.tcl")}});
+  const Result result = bench.require_pass({"--bitstream", file}).result;
+  CHECK(result.bitstream_hash == hash_of(bit_for("7z020")));
+  CHECK(result.elf_hash == hash_of(read_file(zynq_program("arguments"))));
+  CHECK(result.emulated);
+}
+
+}  // namespace
+}  // namespace Accept::tests

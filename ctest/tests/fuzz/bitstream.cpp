@@ -1,0 +1,16 @@
+#include "boards/bitstream.hpp"
+
+#include <stdexcept>
+
+// Whatever is accepted becomes a .bit that reads back as itself.
+extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
+  Accept::Bitstream parsed;
+  try {
+    parsed = Accept::parse_bitstream({data, size});
+  } catch (const std::runtime_error&) {
+    return 0;
+  }
+  const Accept::Bitstream again = Accept::parse_bitstream(parsed.bit);
+  if (again.bit != parsed.bit || again.part != parsed.part) __builtin_trap();
+  return 0;
+}
