@@ -7,13 +7,13 @@ cd "$(dirname "$0")"
 
 main_packages=(
   cmake g++ ninja-build pkg-config
-  gcc-arm-none-eabi libnewlib-arm-none-eabi libstdc++-arm-none-eabi-newlib qemu-system-arm
+  gcc-arm-none-eabi libnewlib-arm-none-eabi libstdc++-arm-none-eabi-newlib qemu-system-arm verilator
   libcereal-dev libcli11-dev libcpp-httplib-dev libdw-dev libeigen3-dev libelf-dev libfmt-dev libpugixml-dev
   libpng-dev libserialport-dev libtomlplusplus-dev libxsimd-dev libxxhash-dev libzip-dev nlohmann-json3-dev
 )
 test_packages=(
   iproute2 slurm-client slurmctld slurmd
-  openocd openssh-client openssh-server tcl
+  openocd openssh-client openssh-server tcl yosys
   catch2 ccache clang dpkg-dev file gdb-multiarch git libclang-rt-dev llvm-dev make python3
   libomp-dev libtbb-dev ocl-icd-opencl-dev oclgrind opencl-clhpp-headers pocl-opencl-icd
 )

@@ -35,6 +35,7 @@ Description describe_program(const ProgramOptions& options, std::vector<std::str
   const std::string elf = read_file(d.program);
   if (!elf.starts_with("\177ELF")) fail("{} is not an ELF file", program);
   d.platform = is_arm_elf(elf) ? "zynq" : "host";
+  if (const auto test = description_of_program(d.program)) d.companion = test->companion;
 
   for (const std::string& input : options.inputs) d.inputs.push_back({input, fs::absolute(input)});
   for (const std::string& argument : arguments) {
