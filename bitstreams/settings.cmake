@@ -38,7 +38,8 @@ function(_accept_read_settings file prefix)
   endforeach()
 endfunction()
 
-# _accept_check_setting(<file> <prefix> <key> <least> <most> [POWER_OF_TWO] [MULTIPLE_OF <n>] [BECAUSE <text>])
+# _accept_check_setting(<file> <prefix> <key> <least> <most> [POWER_OF_TWO] [MULTIPLE_OF <n>]
+#                       [BECAUSE <text>])
 #
 # Requires <prefix>_<KEY> to be such a whole number, in decimal or as "0x...", and leaves it in decimal.
 function(_accept_check_setting file prefix key least most)

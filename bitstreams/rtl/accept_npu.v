@@ -94,7 +94,8 @@ module accept_npu (
 
   npu_registers registers (
       .clk(clk), .reset(reset), .start(start), .source(source), .destination(destination),
-      .input_words(input_words), .output_words(output_words), .rows(rows), .working(unpacking || !all_written),
+      .input_words(input_words), .output_words(output_words), .rows(rows),
+      .working(unpacking || !all_written),
       .bus_error((m_axi_rvalid && m_axi_rresp[1]) || (m_axi_bvalid && m_axi_bresp[1])),
       .saturated_inputs(saturated_inputs), .saturated_neurons(saturated_neurons),
       .awaddr(s_axi_awaddr[5:2]), .awvalid(s_axi_awvalid), .wdata(s_axi_wdata), .wvalid(s_axi_wvalid),
@@ -124,7 +125,8 @@ module accept_npu (
 
   npu_engine engine (
       .clk(clk), .reset(reset), .start(start), .rows(rows), .load(load), .last_input(last_input),
-      .last_output(last_output), .run(has_inputs && has_output_slot), .slot(engine_slot), .ends_tile(computed),
+      .last_output(last_output), .run(has_inputs && has_output_slot), .slot(engine_slot),
+      .ends_tile(computed),
       .input_write(input_write), .input_address(input_address), .input_values(input_values),
       .output_address(output_address), .output_values(output_values), .saturated(saturated_neurons)
   );

@@ -1,7 +1,7 @@
 `include "npu_spec.vh"
 
 // One lane's multipliers. Each column sums one neuron. Values move on by one column a cycle, so the sums
-// finish one after another and one activation unit serves them all. Numbers in names are npu_sequencer's stages.
+// finish one after another and one activation unit serves them all. Names end in npu_sequencer's stages.
 module npu_columns (
     input  logic                             clk,
     input  logic [          `VALUE_BITS-1:0] value_4,

@@ -1,6 +1,6 @@
 `include "npu_spec.vh"
 
-// Follows a job's beats through the tiles. Two rows of n words fill exactly n beats, whether n is odd or even,
+// Follows a job's beats through the tiles. Two rows of n words fill exactly n beats, even if n is odd,
 // so a place in a tile is a pair of lanes and a beat within that pair.
 module npu_cursor (
     input  logic                      clk,
@@ -19,7 +19,7 @@ module npu_cursor (
   logic ends_job;
 
   wire ends_pair = beat == last_beat;
-  assign ends_tile = ends_job || (ends_pair && pair == $clog2(`PAIRS)'(`PAIRS - 1));
+  assign ends_tile = ends_job || (ends_pair && 32'(pair) == `PAIRS - 1);
   assign half = ends_job && words_left[0];
 
   always_ff @(posedge clk) begin

@@ -1,7 +1,7 @@
 `include "npu_spec.vh"
 
-// Takes one row of a tile through the whole network. All lanes obey npu_sequencer, whose stages the names give.
-// Inputs and outputs are kept as the beats of the lane's pair, so a beat that straddles two rows needs no shuffle.
+// Takes one row of a tile through the whole network. Names end in npu_sequencer's stages.
+// Inputs and outputs are kept as the beats of the lane's pair, so one that straddles two rows stays whole.
 module npu_lane (
     input  logic                             clk,
     input  logic [                     63:0] load,

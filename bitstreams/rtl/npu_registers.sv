@@ -1,6 +1,6 @@
 `include "npu_spec.vh"
 
-// What the driver sees, over AXI4-Lite; runtime/npu/hardware/registers.hpp describes it. One job can wait here
+// What the driver sees, over AXI4-Lite; runtime/npu/fpga/bus.hpp describes it. One job can wait here
 // while another runs.
 module npu_registers (
     input  logic                   clk,

@@ -1,8 +1,9 @@
 `include "npu_spec.vh"
 
-// Runs the network's program once for each tile, one step a cycle. A step can fetch one value into the columns,
-// gives each column a weight, and can finish one neuron. The program is scheduled ahead of time and waits with
-// empty steps, so nothing here stalls. A name that ends in a number is valid that many cycles after its step.
+// Runs the network's program once for each tile, one step a cycle. A step can fetch one value into the
+// columns, gives each column a weight, and can finish one neuron. The program is scheduled ahead of time and
+// waits with empty steps, so nothing here stalls.
+// A name that ends in a number is valid that many cycles after its step.
 module npu_sequencer (
     input  logic                             clk,
     input  logic                             reset,

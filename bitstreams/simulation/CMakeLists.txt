@@ -1,4 +1,4 @@
-# accept-npu-rtl, the RTL that runs beside the emulator. A cross build builds this project for its own machine.
+# accept-npu-rtl, the RTL that runs beside the emulator. A cross build builds this project natively.
 cmake_minimum_required(VERSION 3.25)
 project(AcceptNpuRtl CXX)
 

@@ -27,6 +27,9 @@ class AcpMemory {
   // Sets the slave's signals for the coming clock edge, and does what that edge transfers.
   void serve(Vaccept_npu& npu);
 
+  // Whether a channel stalls in this cycle.
+  bool stalls();
+
   bool idle() const { return reads_.empty() && writes_.empty() && beats_.empty() && responses_.empty(); }
 
  private:
@@ -47,7 +50,6 @@ class AcpMemory {
     bool operator==(const Beat&) const = default;
   };
 
-  bool stalls();
   bool holds(uint32_t address) const { return address + sizeof(uint64_t) <= memory_.size(); }
   void serve_reads(Vaccept_npu& npu);
   void serve_writes(Vaccept_npu& npu);

@@ -17,7 +17,7 @@ endfunction()
 
 # _accept_add_rtl_library(<target> <spec-folder>)
 #
-# A native library of SimulatedNpu, for the spec that was generated into the folder. Verilator runs at configure
+# A native library of SimulatedNpu, for the spec generated into the folder. Verilator runs at configure
 # time, because it chooses the names of its files. Its own verilate() spends seconds on compiler checks.
 function(_accept_add_rtl_library target spec_folder)
   set(here "${CMAKE_CURRENT_FUNCTION_LIST_DIR}")

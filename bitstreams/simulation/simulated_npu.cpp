@@ -15,7 +15,7 @@ SimulatedNpu::SimulatedNpu(std::span<std::byte> memory)
 
   npu_->s_axi_awvalid = npu_->s_axi_wvalid = npu_->s_axi_arvalid = 0;
   npu_->m_axi_rvalid = npu_->m_axi_bvalid = 0;
-  npu_->s_axi_bready = npu_->s_axi_rready = 1;
+  npu_->s_axi_bready = npu_->s_axi_rready = 0;
   npu_->aresetn = 0;
   for (int cycle = 0; cycle < 20; ++cycle) edge();
   npu_->aresetn = 1;
@@ -34,19 +34,22 @@ uint32_t SimulatedNpu::read(Register source) {
   npu_->s_axi_arvalid = 0;
   tick_until(npu_->s_axi_rvalid);
   const uint32_t value = npu_->s_axi_rdata;
-  tick();
+  take_answer(npu_->s_axi_rvalid, npu_->s_axi_rready);
+  if (npu_->s_axi_rdata != value) throw std::runtime_error("The NPU changed RDATA before RREADY.");
   return value;
 }
 
 void SimulatedNpu::write(Register target, uint32_t value) {
   npu_->s_axi_awaddr = static_cast<uint16_t>(target);
+  npu_->s_axi_awvalid = 1;
+  dawdle();
   npu_->s_axi_wdata = value;
-  npu_->s_axi_awvalid = npu_->s_axi_wvalid = 1;
+  npu_->s_axi_wvalid = 1;
   tick_until(npu_->s_axi_awready);
   tick();
   npu_->s_axi_awvalid = npu_->s_axi_wvalid = 0;
   tick_until(npu_->s_axi_bvalid);
-  tick();
+  take_answer(npu_->s_axi_bvalid, npu_->s_axi_bready);
 }
 
 uint32_t SimulatedNpu::wait_until_clear(uint32_t bits, uint64_t cycles) {
@@ -78,6 +81,19 @@ void SimulatedNpu::tick() {
   acp_.serve(*npu_);
   edge();
   ++cycles_;
+}
+
+// A disturbance slows the register port too.
+void SimulatedNpu::dawdle() {
+  for (int cycle = 0; cycle < 4 && acp_.stalls(); ++cycle) tick();
+}
+
+void SimulatedNpu::take_answer(const uint8_t& valid, uint8_t& ready) {
+  dawdle();
+  if (valid == 0) throw std::runtime_error("The NPU's registers dropped VALID before READY.");
+  ready = 1;
+  tick();
+  ready = 0;
 }
 
 void SimulatedNpu::tick_until(const uint8_t& signal) {

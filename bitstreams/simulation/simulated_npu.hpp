@@ -29,6 +29,8 @@ class SimulatedNpu : public Bus {
   void edge();
   void tick();
   void tick_until(const uint8_t& signal);
+  void dawdle();
+  void take_answer(const uint8_t& valid, uint8_t& ready);
 
   std::span<std::byte> memory_;
   AcpMemory acp_;

@@ -46,5 +46,5 @@ read_number(lut_depth lut_depth.txt "length=")
 read_number(picoseconds timing.txt "arrival time in '[a-z_]+' is ")
 
 message(STATUS "${luts} LUTs, ${flip_flops} flip-flops, ${dsps} DSP slices, ${block_rams} block RAMs")
-message(STATUS "Logic depth: ${depth} cells with carry chains, ${lut_depth} LUTs and wide multiplexers without")
+message(STATUS "Logic depth: ${depth} cells with carry chains, ${lut_depth} LUTs and multiplexers without")
 message(STATUS "Slowest path: ${picoseconds} ps in the cells alone, without routing")

@@ -15,10 +15,18 @@ target_compile_options(test_npu_default PRIVATE -O2)
 target_compile_options(test_npu_small PRIVATE -fsanitize=address,undefined -fno-sanitize-recover=all)
 target_link_options(test_npu_small INTERFACE -fsanitize=address,undefined)
 
-accept_add_tests(fpga SOURCES handshake_test.cpp model_test.cpp "${npu}/snnap/handshake.cpp" USES test_npu_default)
+accept_add_tests(fpga SOURCES handshake_test.cpp model_test.cpp "${npu}/snnap/handshake.cpp"
+  USES test_npu_default)
 accept_add_tests(fpga-project SOURCES project_test.cpp FIXTURES accept.installed)
 add_test(NAME test.fpga-spec COMMAND "${CMAKE_COMMAND}" "-DBITSTREAMS=${bitstreams}" "-DWORK=${work}/spec"
   -P "${CMAKE_CURRENT_SOURCE_DIR}/spec_test.cmake")
+
+# Other projects build these. Here they get warnings, and clang-tidy finds their generated headers.
+accept_add_network(gap FILE ../projects/fpga/gap.network)
+add_library(test_fpga_programs OBJECT ../projects/fpga/board.cpp ../projects/fpga/rows.c
+  "${bitstreams}/simulation/companion.cpp")
+target_include_directories(test_fpga_programs PRIVATE "${npu}/..")
+target_link_libraries(test_fpga_programs PRIVATE gap test_npu_default)
 
 # Adds a test that is reported as skipped, with the reason.
 function(add_skipped_test name reason)
@@ -54,5 +62,6 @@ foreach(spec default small)
   add_test(NAME test.rtl-lint-${spec} COMMAND "${ACCEPT_VERILATOR}" --lint-only -Wall ${rtl}
     WORKING_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/test_rtl_${spec}_verilated")
 endforeach()
-accept_add_tests(rtl SOURCES driver_test.cpp rtl_test.cpp speed_test.cpp USES test_npu_default test_rtl_default)
+accept_add_tests(rtl SOURCES driver_test.cpp rtl_test.cpp speed_test.cpp
+  USES test_npu_default test_rtl_default)
 accept_add_tests(rtl-small SOURCES rtl_test.cpp USES test_npu_small test_rtl_small)

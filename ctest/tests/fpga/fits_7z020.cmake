@@ -1,4 +1,4 @@
-# The default spec fits the 7z020 with a fifth to spare, and its cells leave routing a third of the clock period.
+# The default spec fits the 7z020 with a fifth to spare, and its cells leave routing a third of a cycle.
 include("${BITSTREAMS}/yosys/report.cmake")
 
 set(limits luts 42560  dsps 176  block_rams 112  picoseconds 4000)

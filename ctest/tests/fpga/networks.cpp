@@ -85,6 +85,12 @@ RandomNetwork::RandomNetwork(const Shape& shape, std::mt19937& random,
   mlp_.layers = layers_.data();
 }
 
+void RandomNetwork::understate_ranges() {
+  for (size_t layer = 1; layer < ranges_.size(); ++layer) {
+    for (accept_range& range : ranges_[layer]) range = {range.min / 32, range.max / 32};
+  }
+}
+
 std::vector<float> RandomNetwork::inputs(size_t rows, std::mt19937& random) const {
   std::vector<float> values(rows * mlp_.inputs);
   for (size_t i = 0; i < values.size(); ++i) {

@@ -25,8 +25,9 @@ class RandomNetwork {
   RandomNetwork(const RandomNetwork&) = delete;
 
   const accept_mlp& mlp() const { return mlp_; }
-  std::vector<float>& weights(size_t layer) { return numbers_[2 * layer]; }
-  std::vector<accept_range>& sum_ranges(size_t layer) { return ranges_[layer + 1]; }
+
+  // Makes the neurons' ranges far too small, so that many saturate.
+  void understate_ranges();
 
   // Rows within the inputs' ranges.
   std::vector<float> inputs(size_t rows, std::mt19937& random) const;

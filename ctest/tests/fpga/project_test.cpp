@@ -1,5 +1,7 @@
 // The back ends as a user meets them: from the installed package, with a spec of the user's own.
 #include "support/project.hpp"
+#include <algorithm>
+
 #include "support/catch.hpp"
 
 using namespace Accept;
@@ -36,8 +38,8 @@ std::string outputs(const Project& project, const std::string& test) {
 // CMake wraps its messages.
 std::string unwrapped(std::string text) {
   std::ranges::replace(text, '\n', ' ');
-  const auto [first, last] = std::ranges::unique(text, [](char a, char b) { return a == ' ' && b == ' '; });
-  text.erase(first, last);
+  const auto both_spaces = [](char a, char b) { return a == ' ' && b == ' '; };
+  text.erase(std::unique(text.begin(), text.end(), both_spaces), text.end());
   return text;
 }
 
@@ -91,6 +93,11 @@ TEST_CASE("On a board with no bitstream, fpga is skipped with the reason") {
                        .environment = {"ACCEPT_BOARDS=" + (project.source / "boards.toml").native()}});
   CHECK(ran.status == 77);
   CHECK_THAT(ran.output, Contains("no BITSTREAM"));
+}
+
+TEST_CASE("The driver's path for silicon finds an empty FPGA without touching it") {
+  CHECK(on_zynq().ctest({"-R", "^board$"}).status != 0);
+  CHECK_THAT(on_zynq().result("board").reason, Contains("The FPGA holds no NPU"));
 }
 
 TEST_CASE("snnap takes its settings from beside the bitstream, and fails at once on the emulator") {

@@ -48,7 +48,8 @@ TEST_CASE("The RTL and sim agree bit for bit, whatever the network, rows, alignm
   for (unsigned seed = 0; seed < (soak != nullptr ? std::stoul(soak) : 200); ++seed) {
     std::mt19937 random(seed);
     const Shape shape = random_shape(random);
-    const RandomNetwork network(shape, random);
+    RandomNetwork network(shape, random);
+    if (seed % 4 == 0) network.understate_ranges();
     const Prepared& prepared = networks.emplace_back(network.mlp());
     for (int call = 0; call < 2; ++call) {
       const size_t rows = 1 + random() % (random() % 2 == 0 ? 3 * kLanes : 8 * kLanes);

@@ -13,7 +13,9 @@ function(generate json)
   if(status EQUAL 0)
     file(READ "${WORK}/npu_spec.vh" header)
   endif()
-  return(PROPAGATE status message header)
+  foreach(name status message header)
+    set(${name} "${${name}}" PARENT_SCOPE)
+  endforeach()
 endfunction()
 
 # The whole file's text must be refused with this message.

@@ -1,4 +1,4 @@
-# Runs bitstreams/vivado/build.tcl against stand-ins for Vivado's commands. That shows that the script is sound
+# Runs bitstreams/vivado/build.tcl against stand-ins for Vivado's commands. That shows that it is sound
 # Tcl, finds its files and ports, and stops where it should. It cannot show that Vivado accepts it.
 #
 #   tclsh vivado_stand_in.tcl <build.tcl>, in the spec's folder

@@ -9,8 +9,8 @@
 namespace Accept::hardware {
 namespace {
 
-// The emulator has no clock that follows the host's, so polls stand in for one: this is 10 s or more.
-constexpr uint32_t kPollsWithoutProgress = 2'000'000'000;
+// The emulator has no clock that follows the host's, so polls stand in for one: this is several seconds.
+constexpr uint32_t kPollsWithoutProgress = 400'000'000;
 
 Mailbox& mailbox() { return *static_cast<Mailbox*>(accept_mailbox()); }
 
@@ -64,7 +64,7 @@ uint64_t EmulatedBus::ask(Mailbox::Ask question, uint32_t argument, uint64_t cyc
   if (!answered) {
     accept_fail(
         "The emulator has no FPGA, and the NPU's simulated RTL does not answer. Run this program "
-        "through CTest or `accept exp`, which start the RTL beside it, or use the back end `sim`.");
+        "from a build folder that has Verilator's model of it, or use the back end `sim`.");
   }
   if (box.failure[0] != '\0') accept_fail("%s", box.failure);
   return box.answer;

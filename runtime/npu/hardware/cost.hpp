@@ -12,7 +12,9 @@ constexpr size_t rows_within(size_t bytes, const accept_mlp& mlp) {
   const size_t width = mlp.inputs > mlp.outputs ? mlp.inputs : mlp.outputs;
   return bytes / (width * sizeof(float) * kLanes) * kLanes;
 }
-inline constexpr size_t kMaxJobBytes = sizeof(float) * ((1 << 24) - 1);  // COUNT_BITS in npu_spec.vh
+
+// Long enough to hide the gap between jobs, and short enough that the 32-bit count of cycles cannot wrap.
+inline constexpr size_t kMaxJobBytes = 4 << 20;
 
 uint64_t load_cycles(size_t words);
 

@@ -42,6 +42,24 @@ inline int32_t interpolate_tanh(int32_t argument) {
   return argument < 0 ? -tanh : tanh;
 }
 
+// Returns how many of the results are wrong because they saturated.
+template <size_t Rows>
+[[gnu::always_inline]] inline uint32_t activate(accept_activation activation, int shift,
+                                                const int64_t (&sums)[Rows], int32_t (&results)[Rows]) {
+  const int64_t least = activation == ACCEPT_RELU ? 0 : INT64_MIN;
+  uint32_t saturated = 0;
+  for (size_t row = 0; row < Rows; ++row) {
+    const int64_t scaled = std::max(sums[row] >> shift, least);
+    const int64_t clamped = std::min<int64_t>(std::max<int64_t>(scaled, ~kLargest), kLargest);
+    saturated += clamped != scaled;
+    results[row] = static_cast<int32_t>(clamped);
+  }
+  if (activation == ACCEPT_LINEAR || activation == ACCEPT_RELU) return saturated;
+  const int32_t offset = activation == ACCEPT_SIGMOID ? 1 << kHeightBits : 0;
+  for (int32_t& result : results) result = offset + interpolate_tanh(result);
+  return 0;
+}
+
 // Takes `Rows` rows through the network side by side, so that every inner loop runs across rows.
 template <size_t Rows>
 [[gnu::always_inline]] inline void run_block(const FixedNetwork& network, const float* in, float* out,
@@ -59,23 +77,14 @@ template <size_t Rows>
   const FixedNeuron* neuron = network.neurons.get();
   for (size_t index = 0; index < mlp.layer_count; ++index) {
     const accept_layer& layer = mlp.layers[index];
-    const bool curved = layer.activation == ACCEPT_SIGMOID || layer.activation == ACCEPT_TANH;
-    const int32_t offset = layer.activation == ACCEPT_SIGMOID ? 1 << kHeightBits : 0;
-    const bool relu = layer.activation == ACCEPT_RELU;
     for (size_t o = 0; o < layer.outputs; ++o, ++neuron) {
       int64_t sums[Rows];
       std::fill_n(sums, Rows, neuron->bias);
       for (size_t i = 0; i < layer.inputs; ++i) {
-        const int64_t weight = neuron->weights[i];
-        for (size_t row = 0; row < Rows; ++row) sums[row] += weight * values[index % 2][i][row];
+        const int32_t weight = neuron->weights[i];
+        for (size_t row = 0; row < Rows; ++row) sums[row] += int64_t{weight} * values[index % 2][i][row];
       }
-      int32_t* results = values[(index + 1) % 2][o];
-      for (size_t row = 0; row < Rows; ++row) {
-        const int64_t scaled = relu && sums[row] < 0 ? 0 : sums[row] >> neuron->shift;
-        const auto clamped = static_cast<int32_t>(std::clamp<int64_t>(scaled, ~kLargest, kLargest));
-        saturated_neurons += !curved && clamped != scaled;
-        results[row] = curved ? offset + interpolate_tanh(clamped) : clamped;
-      }
+      saturated_neurons += activate(layer.activation, neuron->shift, sums, values[(index + 1) % 2][o]);
     }
   }
   for (size_t o = 0; o < mlp.outputs; ++o) {
@@ -89,7 +98,7 @@ template <size_t Rows>
 
 ACCEPT_FOR_EACH_CPU Saturated run_blocks(const FixedNetwork& network, const float* in, float* out,
                                          size_t rows) {
-  constexpr size_t kBlock = sizeof(void*) == 8 ? 16 : 4;  // as many sums as the registers hold
+  constexpr size_t kBlock = sizeof(void*) == 8 ? 32 : 4;  // vectors on a host, registers on the A9
   const size_t inputs = network.mlp->inputs;
   const size_t outputs = network.mlp->outputs;
   Saturated saturated;
