@@ -37,7 +37,9 @@ double seconds_for(const Contestant& contestant, std::size_t calls) {
 double best_rate(const Contestant& contestant, std::size_t bytes) {
   double best = 0;
   const Clock::time_point end = Clock::now() + 6ms;
-  for (std::size_t calls = 1; Clock::now() < end;) {
+  // The largest caches take several passes to warm up.
+  const std::size_t least = bytes > 8 << 20 && bytes <= 128 << 20 ? 12 : 1;
+  for (std::size_t calls = 1, batch = 0; batch < least || Clock::now() < end; ++batch) {
     const double seconds = seconds_for(contestant, calls);
     best = std::max(best, 1e-9 * static_cast<double>(bytes * calls) / seconds);
     if (seconds < 200e-6) calls *= 2;
@@ -112,10 +114,11 @@ void compare(Accept::Harness& harness, const char* element, std::size_t count, s
       {kCeiling, [&](std::size_t calls) { peers::load<1>(values, bytes, cores, calls); }},
       {kCeiling, [&](std::size_t calls) { peers::load<4>(values, bytes, cores, calls); }},
   };
+  const bool probes = !busy && bytes >= 1024;
   double rates[kColumns]{};
   for (std::size_t round = 0; round < rounds; ++round) {
     for (const auto& [column, contestant] : contestants) {
-      if (busy && column >= kLoad) continue;
+      if (!probes && column >= kLoad) continue;
       contestant(1);
       if (!busy) pin_threads();
       rates[column] = std::max(rates[column], (busy ? mean_rate : best_rate)(contestant, bytes));
@@ -125,7 +128,7 @@ void compare(Accept::Harness& harness, const char* element, std::size_t count, s
   const double ours = rates[kOurs];
   std::printf("%-7s %9zu %7.1f %7.1f %7.1f %7.1f %8.2f %6.2f %6.2f", element, count, ours, rates[kOpenMp],
               rates[kSimd], rates[kTbb], ours / rates[kOpenMp], ours / rates[kSimd], ours / rates[kTbb]);
-  if (!busy) {
+  if (probes) {
     std::printf(" %7.1f %5.0f%% %7.1f %5.0f%%", rates[kLoad], 100 * ours / rates[kLoad], rates[kCeiling],
                 100 * ours / rates[kCeiling]);
   }
