@@ -32,7 +32,7 @@ struct Reading {
   std::size_t streams = 1;
   std::size_t bytes_ahead = 0;
 };
-constexpr Reading kNear{}, kMiddle{1, 1024}, kFar{4, 512};
+constexpr Reading kNear{}, kMiddle{1, 1024}, kFar{4, 256};
 constexpr std::size_t kMiddleBytes = 32 << 10, kFarBytes = 250 << 10;
 
 // A float is rounded 4 times in its step's tree, 7 times as steps are added and at most 4 times across lanes.
