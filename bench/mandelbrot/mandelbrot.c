@@ -20,7 +20,7 @@ static unsigned char image[kHeight][kWidth];
 static unsigned char shade(double real, double imaginary) {
   double x = 0, y = 0;
   for (int step = 0; step < DEPTH; ++step) {
-    if (x * x + y * y > 4) return (unsigned char)(255 - step);
+    if (x * x + y * y > 4) return (unsigned char)(255 * 40 / (40 + step));
     const double next_x = x * x - y * y + real;
     y = 2 * x * y + imaginary;
     x = next_x;

@@ -10,7 +10,6 @@
 namespace Accept::experiments {
 namespace {
 
-constexpr double kBusyMachine = 0.1;   // Of contention.
 constexpr double kOneOccasion = 1800;  // Seconds between a run and its baseline's.
 
 // A variant's run, and its baseline's of the same repetition on the same node.
@@ -101,11 +100,8 @@ void conclude(Series& series, Verdict verdict, std::string reason) {
 
 void measure_time(Series& series) {
   std::vector<double> times;
-  double contention = 0;
   for (const Run& run : series.runs) {
-    if (!run.is_timed() || run.hardware != series.hardware) continue;
-    times.push_back(*run.roi_seconds);
-    contention += run.contention;
+    if (run.is_timed() && run.hardware == series.hardware) times.push_back(*run.roi_seconds);
   }
   if (times.empty()) {
     const bool has_region =
@@ -117,8 +113,6 @@ void measure_time(Series& series) {
                                 "around the code to time.");
   }
   series.seconds = exponential(log_centre_of(times).estimate());
-  if (contention > kBusyMachine * static_cast<double>(times.size()) && series.seconds->value > 1e-3)
-    remark(series, "other processes shared its core");
   if (times.size() < series.runs.size())
     remark(series, fmt::format("only the runs that were timed on {} count", series.hardware));
 }
@@ -192,8 +186,7 @@ void sort_variants(std::vector<Series>& series, double max_error) {
                  (speedup == best->speedup->value && error_of(one) > error_of(best)))) {
       judge(*one, Verdict::kDominated, fmt::format("by {}", best->name));
     } else {
-      judge(*one, Verdict::kOptimal,
-            one->speedup->low.value_or(2) <= 1 ? "its gain is within the noise" : "");
+      judge(*one, Verdict::kOptimal, is_within_noise(*one) ? "its gain is within the noise" : "");
       best = one;
     }
   }

@@ -147,7 +147,8 @@ class BoardLane : public Lane {
       }
       const Task task{backlog->trial, backlog->repetitions.back()};
       backlog->repetitions.pop_back();
-      const int emulators = seat.board.is_emulator() && seat.board.ssh.empty();
+      const int processes = task.trial->description.companion.empty() ? 1 : 2;
+      const int emulators = seat.board.is_emulator() && seat.board.ssh.empty() ? processes : 0;
       ++running_;
       session_.busy_emulators += emulators;
       lock.unlock();

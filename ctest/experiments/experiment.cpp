@@ -9,8 +9,8 @@
 
 #include "experiments/analysis.hpp"
 #include "experiments/lane.hpp"
-#include "experiments/machine.hpp"
 #include "experiments/progress.hpp"
+#include "experiments/slurm.hpp"
 #include "experiments/tables.hpp"
 #include "support/error.hpp"
 #include "support/process.hpp"
@@ -28,7 +28,9 @@ Fd take_lock(Fd file, const std::string& holder, Session& session) {
 
 // The lock is the one that CTest's build takes.
 void build_programs(const std::string& folder, Session& session) {
-  if (!fs::exists(fs::path(folder) / "CMakeCache.txt") || load_descriptions(folder).empty()) return;
+  if (!fs::exists(fs::path(folder) / "CMakeCache.txt") ||
+      fs::is_empty(fs::path(folder) / "accept-runs/index.txt"))
+    return;
   const Fd lock = take_lock(open_file(folder, O_RDONLY), "the build in " + folder, session);
   Process process({.arguments = {"cmake", "--build", folder, "--target", "accept-programs", "--parallel",
                                  std::to_string(std::thread::hardware_concurrency())},
@@ -123,15 +125,8 @@ class Experiment {
   std::unique_ptr<Lane> open_lane(Platform& platform) {
     if (platform.is_host())
       return (settings_.use_slurm ? open_cluster_lane : open_local_lane)(settings_, session_);
-    std::vector<BoardConfig> boards = platform.boards;
-    if (!boards.front().shared) {  // These stand in for a board, and leave half of the cores to host runs.
-      const bool must_share = !settings_.use_slurm && std::ranges::any_of(plan_, &Platform::is_host);
-      std::size_t count = std::max<std::size_t>(physical_cores().size() / (must_share ? 2 : 1), 1);
-      if (settings_.jobs > 0) count = std::min<std::size_t>(count, settings_.jobs);
-      boards.resize(std::min(boards.size(), count));
-    }
     return open_board_lane(
-        std::move(boards), [this, &platform] { return foresee_tests(platform); }, session_);
+        platform.boards, [this, &platform] { return foresee_tests(platform); }, session_);
   }
 
   std::vector<std::vector<Series>> run_platform(Platform& platform) {
@@ -206,12 +201,13 @@ class Experiment {
 int run_experiment(Settings settings) {
   std::vector<std::string> folders;
   for (const std::string& given : settings.build_folders) {
-    if (!fs::exists(fs::path(given) / "accept-runs"))
+    if (!fs::exists(fs::path(given) / "accept-runs/index.txt"))
       fail("{} is not the build folder of a project that uses Accept", given);
     if (const std::string folder = fs::canonical(given); std::ranges::count(folders, folder) == 0)
       folders.push_back(folder);
   }
   settings.build_folders = folders;
+  settings.slurm.options = as_single_words(settings.slurm.options);
   if (settings.use_slurm && !settings.dry_run && !is_installed("sbatch"))
     fail("--slurm needs sbatch on PATH. Give the command on a node that submits jobs.");
 

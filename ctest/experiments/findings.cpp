@@ -106,6 +106,14 @@ const Run* Series::first_failure() const {
   return found == runs.end() ? nullptr : &*found;
 }
 
+bool is_within_noise(const Series& series) { return series.speedup && series.speedup->low.value_or(2) <= 1; }
+
+bool was_disturbed(const Series& series) {
+  // Our own start of a program keeps it waiting for a moment too.
+  const auto is_late = [](const Run& run) { return run.contention > 0.1 && run.roi_seconds > 1e-3; };
+  return 5 * std::ranges::count_if(series.runs, is_late) > std::ssize(series.runs);
+}
+
 void save_findings(const Findings& findings) {
   const fs::path folder = findings.build_folder;
   replace_file(folder / "results.csv", runs_as_csv(findings));

@@ -53,6 +53,12 @@ struct Series {
   const Run* first_failure() const;
 };
 
+// Whether its speed-up's interval reaches down to 1.
+bool is_within_noise(const Series& series);
+
+// Whether other processes took enough of its core to show in its time.
+bool was_disturbed(const Series& series);
+
 struct Findings {
   std::string build_folder;
   std::string version;  // Of Accept.

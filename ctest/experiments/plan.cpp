@@ -161,6 +161,15 @@ class Planner {
   std::map<std::string, std::string> parts_;
 };
 
+// The emulators that stand in for a board leave half of the cores to host runs.
+void limit_stand_ins(Platform& platform, const std::deque<Platform>& plan, const Settings& settings) {
+  if (platform.is_host() || platform.boards.front().shared) return;
+  const bool must_share = !settings.use_slurm && std::ranges::any_of(plan, &Platform::is_host);
+  std::size_t count = std::max<std::size_t>(physical_cores().size() / (must_share ? 2 : 1), 1);
+  if (settings.jobs > 0) count = std::min<std::size_t>(count, settings.jobs);
+  platform.boards.resize(std::min(platform.boards.size(), count));
+}
+
 std::string describe_route(const Platform& platform, const Settings& settings) {
   if (platform.is_host())
     return settings.use_slurm ? "host: as job arrays on Slurm" : "host: on this machine, each run pinned";
@@ -182,9 +191,12 @@ std::deque<Platform> make_plan(const Settings& settings) {
   for (const std::string& folder : settings.build_folders) {
     for (const Family& family : families_in(folder, picked)) planner.add(family);
   }
-  if (planner.plan.empty() && !settings.only.empty()) fail("no program's name matches \"{}\"", settings.only);
-  if (planner.plan.empty())
+  const bool is_empty =
+      std::ranges::all_of(planner.plan, [](const Platform& one) { return one.studies.empty(); });
+  if (is_empty && !settings.only.empty()) fail("no program's name matches \"{}\"", settings.only);
+  if (is_empty)
     fail("there is no benchmark to run. A Zynq build has only those that accept_run_on_zynq names.");
+  for (Platform& platform : planner.plan) limit_stand_ins(platform, planner.plan, settings);
   return std::move(planner.plan);
 }
 

@@ -33,7 +33,7 @@ std::string summary_of(const Series& series) {
   if (series.error)
     words += fmt::format("{}error {}", words.empty() ? "" : ", ",
                          format_error(series.metric, series.error->value));
-  return html_escaped(words);
+  return html_escaped(is_within_noise(series) ? words + ", within the noise" : words);
 }
 
 class ChapterWriter {
@@ -45,19 +45,21 @@ class ChapterWriter {
     const Series& precise = chapter.training.front();
     return fmt::format(
         "<section id=\"c{}\">\n<h2>{} <small>on {}</small></h2>\n<p class=\"soft\">{}</p>\n"
-        "<div class=\"panels\">\n{}<div>\n{}{}</div>\n</div>\n{}</section>\n",
+        "<div class=\"panels\">\n{}<div>\n{}</div>\n</div>\n{}{}</section>\n",
         number, html_escaped(precise.benchmark), html_escaped(precise.place()),
-        html_escaped(context(precise)), render_plot(chapter.training, findings_.max_error),
-        table(chapter.training), table(chapter.test), images(chapter.training));
+        html_escaped(context(chapter)), render_plot(chapter.training, findings_.max_error),
+        table(chapter.training), images(chapter.training), table(chapter.test));
   }
 
  private:
-  std::string context(const Series& precise) const {
+  std::string context(const Chapter& chapter) const {
+    const Series& precise = chapter.training.front();
     std::vector<std::string> facts{"Built in " + fs::path(findings_.build_folder).filename().native() + "."};
     if (precise.platform == "host" && !precise.hardware.empty())
       facts.push_back("Timed on " + precise.hardware + ".");
     if (!precise.metric.empty()) facts.push_back("Error by " + precise.metric + ".");
     if (precise.emulated) facts.emplace_back(kEmulatedCaveat);
+    if (std::ranges::any_of(chapter.training, was_disturbed)) facts.emplace_back(kDisturbedCaveat);
     return join(facts, " ");
   }
 

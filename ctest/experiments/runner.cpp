@@ -75,7 +75,7 @@ Run Runner::run(const Task& task) {
   const Result result = execute(trial.description, options);
   // Slurm, or a shutdown, may signal the program a moment before it signals us.
   if (was_killed(result)) std::this_thread::sleep_until(after(0.5));
-  if (result.status != Status::kPassed && listener_.cancelled()) throw Cancelled();
+  if (listener_.cancelled()) throw Cancelled();
   trial.identity.require_unchanged();
   if (!rig_) require_room(options.folder);
 

@@ -13,12 +13,22 @@ namespace {
 
 constexpr char kClearLine[] = "\r\033[K";
 std::atomic<int> caught_signal;
+std::atomic<Deadline> insisting_from = Deadline::max();
+
+// Tools such as timeout(1) send a signal twice at once, which is not a user's impatience.
+void catch_signal(int number) {
+  if (!caught_signal.exchange(number)) {
+    insisting_from = after(1);
+  } else if (is_past(insisting_from)) {
+    _exit(128 + number);
+  }
+}
 
 }  // namespace
 
 Session::Session() {
   for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
-    const auto earlier = std::signal(number, [](int caught) { caught_signal = caught; });
+    const auto earlier = std::signal(number, catch_signal);
     if (number == SIGHUP && earlier == SIG_IGN) std::signal(number, SIG_IGN);  // Under nohup.
   }
 }

@@ -8,7 +8,8 @@
 
 namespace Accept::experiments {
 
-// From its making, SIGINT, SIGTERM and SIGHUP cancel the experiment instead of ending the process.
+// From its making, SIGINT, SIGTERM and SIGHUP cancel the experiment instead of ending the process. A second
+// one, a second later, ends it at once.
 class Session {
  public:
   Session();

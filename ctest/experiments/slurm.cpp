@@ -29,6 +29,18 @@ std::string own_user() { return fmt::format("--user={}", getuid()); }
 
 }  // namespace
 
+std::vector<std::string> as_single_words(const std::vector<std::string>& options) {
+  const std::string lines = replace_all(join(options, " "), " -", "\n-");
+  std::vector<std::string> words;
+  for (const std::string_view line : split(lines, '\n')) {
+    std::string word(trimmed(line));
+    if (const std::size_t space = word.find(' '); space < word.find('='))
+      word.replace(space, word.find_first_not_of(' ', space) - space, word.starts_with("--") ? "=" : "");
+    if (!word.empty()) words.push_back(word);
+  }
+  return words;
+}
+
 bool JobState::has_ended() const {
   return starts_with_any(state, {"BOOT_FAIL", "CANCELLED", "COMPLETED", "DEADLINE", "FAILED", "NODE_FAIL",
                                  "OUT_OF_MEMORY", "PREEMPTED", "REVOKED", "SPECIAL_EXIT", "TIMEOUT"});

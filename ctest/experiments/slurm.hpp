@@ -21,6 +21,9 @@ struct JobState {
   bool cannot_start() const;  // Waiting will not help, unlike for a full cluster.
 };
 
+// One word for each option: "-p short --time 10" gives "-pshort" and "--time=10".
+std::vector<std::string> as_single_words(const std::vector<std::string>& options);
+
 class Slurm {
  public:
   Slurm(std::string job_name, Session& session) : name_(std::move(job_name)), session_(session) {}

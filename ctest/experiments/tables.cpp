@@ -108,7 +108,9 @@ std::vector<std::string> cells_of(const Series& series) {
                     : estimate && estimate->low ? "no spread"
                                                 : "");
   };
-  add(series.speedup, [](double speedup) { return fmt::format("{:.2f}x", speedup); });
+  add(series.speedup, [](double speedup) {
+    return speedup < 1e4 ? fmt::format("{:.2f}x", speedup) : fmt::format("{:.0e}x", speedup);
+  });
   add(series.error, [&](double error) { return format_error(series.metric, error); });
   cells.emplace_back(name_of(series.verdict));
   return cells;
@@ -124,13 +126,15 @@ std::string format_findings(const Findings& findings) {
     for (; chapter != chapters.end() && chapter->training.front().place() == place; ++chapter) {
       for (const Series& series : chapter->training) training.push_back(&series);
       for (const Series& series : chapter->test) test.push_back(&series);
-      for (const Series* series : worth_having(*chapter)) winners.push_back(series->name);
+      for (const Series* series : worth_having(*chapter))
+        winners.push_back(series->name + (is_within_noise(*series) ? " (within the noise)" : ""));
     }
     text += format_phase(training) + (test.empty() ? "" : format_phase(test));
     text += fmt::format("Worth having on {}: {}\n\n", place,
                         winners.empty() ? "no variant" : join(winners, ", "));
   }
   if (std::ranges::any_of(findings.series, &Series::emulated)) text += fmt::format("{}\n\n", kEmulatedCaveat);
+  if (std::ranges::any_of(findings.series, was_disturbed)) text += fmt::format("{}\n\n", kDisturbedCaveat);
   return text;
 }
 

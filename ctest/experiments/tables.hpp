@@ -25,6 +25,10 @@ constexpr std::string_view kEmulatedCaveat =
     "Emulated times count one instruction a cycle at the board's clock. They are not measurements of "
     "silicon.";
 
+constexpr std::string_view kDisturbedCaveat =
+    "Other processes took the core from some runs. For better times, run them again (--force) on a quiet "
+    "machine.";
+
 std::string format_findings(const Findings& findings);
 std::string runs_as_csv(const Findings& findings);
 std::string series_as_csv(const Findings& findings);

@@ -9,25 +9,26 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from subprocess import DEVNULL
 
 PREFIX, WORK = (Path(argument).resolve() for argument in sys.argv[1:3])
 ACCEPT = PREFIX / "bin/accept"
-QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+AFRESH = ("--force", "--no-build", "-j1")
 
 
 def build(name: str, *options: str, steps: int = 0, edition: int = 0) -> Path:
     folder = WORK / name
     source = Path(__file__).parent / "project"
     settings = [f"-DCMAKE_PREFIX_PATH={PREFIX}", f"-DSTEPS={steps}", f"-DEDITION={edition}", *options]
-    subprocess.run(["cmake", "-GNinja", "-S", source, "-B", folder, *settings], check=True, **QUIET)
-    subprocess.run(["cmake", "--build", folder], check=True, **QUIET)
+    timed("cmake", "-GNinja", "-S", source, "-B", folder, *settings)
+    timed("cmake", "--build", folder)
     return folder
 
 
 def timed(*command: object) -> tuple[float, float]:
     """Seconds, and megabytes at the peak."""
     started = time.perf_counter()
-    process = subprocess.Popen([str(word) for word in command], **QUIET)
+    process = subprocess.Popen(list(map(str, command)), stdout=DEVNULL, stderr=DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     if status != 0:
         sys.exit(f"{command} failed")
@@ -39,12 +40,12 @@ def exp(folder: Path, only: str, repetitions: int, *options: str) -> tuple[float
 
 
 def overhead() -> None:
-    runs = 500
+    runs = 300
     folder = build("many", "-DMANY=ON")
     commands = {
         "hyperfine, which only starts it": lambda: timed("hyperfine", "-N", "--runs", runs, folder / "empty"),
-        "accept exp": lambda: exp(folder, "^empty$", runs, "--force", "--no-build", "-j1"),
-        "accept exp, 10 MB of INPUTS": lambda: exp(folder, "^empty_with", runs, "--force", "--no-build", "-j1"),
+        "accept exp": lambda: exp(folder, "^empty$", runs, *AFRESH),
+        "accept exp, 10 MB of INPUTS": lambda: exp(folder, "^empty_with", runs, *AFRESH),
         "ctest --repeat": lambda: timed(
             "ctest", "--test-dir", folder, "-R", "^empty$", "-FA", ".", "--repeat", f"until-fail:{runs // 10}"
         ),
@@ -68,7 +69,7 @@ def cached() -> None:
 
 
 def occasion(folder: Path, name: str) -> Path:
-    exp(folder, "^work$", 10, "--force", "--no-build", "-j1")
+    exp(folder, "^work$", 10, *AFRESH)
     return Path(shutil.copy(folder / "results.json", WORK / f"{name}.json"))
 
 
@@ -79,28 +80,34 @@ def raises_alarm(old: Path, new: Path) -> bool:
     return compared.returncode != 0
 
 
+def times_in(results: Path) -> list[float]:
+    return [run["roi_seconds"] for run in json.loads(results.read_text())["series"][0]["runs"]]
+
+
 def t_test_raises_alarm(old: Path, new: Path) -> bool:
     """One-sided at 5%, for two samples of ten."""
-    a, b = ([run["roi_seconds"] for run in json.loads(file.read_text())["series"][0]["runs"]] for file in (old, new))
+    a, b = times_in(old), times_in(new)
     error = ((statistics.variance(a) + statistics.variance(b)) / 10) ** 0.5
-    return statistics.mean(b) - statistics.mean(a) > 1.734 * error
+    return bool(statistics.mean(b) - statistics.mean(a) > 1.734 * error)
 
 
 def alarms() -> None:
     steps, occasions = 5_000_000, 30
     slowdowns = (0, 25, 50, 100)
     before = build("before", steps=steps)
-    after = {percent: build(f"after{percent}", steps=steps * (100 + percent) // 100, edition=1) for percent in slowdowns}
-    old, new = [], {percent: [] for percent in slowdowns}
+    after = {more: build(f"after{more}", steps=steps * (100 + more) // 100, edition=1) for more in slowdowns}
+    old = []
+    new: dict[int, list[Path]] = {percent: [] for percent in slowdowns}
     for index in range(occasions):
         old.append(occasion(before, f"old{index}"))
         for percent in slowdowns:
             new[percent].append(occasion(after[percent], f"new{percent}-{index}"))
         time.sleep(1)
-    print(f"Alarms between {occasions} occasions of one build and {occasions} of another, 10 repetitions each:")
+    print(f"Alarms between {occasions} occasions of one build and {occasions} of another:")
     for percent in slowdowns:
         pairs = list(itertools.product(old, new[percent]))
-        ours, theirs = (statistics.mean(itertools.starmap(test, pairs)) for test in (raises_alarm, t_test_raises_alarm))
+        ours = sum(raises_alarm(*pair) for pair in pairs) / len(pairs)
+        theirs = sum(t_test_raises_alarm(*pair) for pair in pairs) / len(pairs)
         print(f"  host, {percent:3}% more work: accept compare {ours:6.1%}, a t-test {theirs:6.1%}")
 
 

@@ -174,7 +174,7 @@ void check_mishaps(const Subject& host) {
     CHECK(Cluster::jobs("pending,running").empty());
     return ran.output;
   };
-  CHECK_THAT(refusal({"--sbatch=--partition=absent"}), Contains("Invalid partition name"));
+  CHECK_THAT(refusal({"--sbatch=--time 5 -p absent"}), Contains("Invalid partition name"));
   CHECK_THAT(refusal({"--sbatch=--hold"}),
              Contains("(JobHeldAdmin) and cannot start") || Contains("(JobHeldUser) and cannot start"));
   CHECK_THAT(refusal({"--sbatch=--begin=now+1hour", "--slurm-patience=1"}),
