@@ -22,8 +22,9 @@ std::vector<Pair> pair_up(Series& variant, const Series& precise) {
   std::vector<Pair> pairs;
   for (Run& run : variant.runs) {
     if (!pairs.empty() && pairs.back().run->repetition == run.repetition) continue;
-    for (const Run& other : std::ranges::equal_range(precise.runs, run.repetition, {}, &Run::repetition)) {
-      if (other.node == run.node) pairs.push_back({&run, &other});
+    auto other = std::ranges::lower_bound(precise.runs, run.repetition, {}, &Run::repetition);
+    for (; other != precise.runs.end() && other->repetition == run.repetition; ++other) {
+      if (other->node == run.node) pairs.push_back({&run, &*other});
     }
   }
   return pairs;

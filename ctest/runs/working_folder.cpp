@@ -4,8 +4,8 @@
 
 namespace Accept {
 
-WorkingFolder::WorkingFolder(fs::path root, const std::vector<InputEntry>& inputs)
-    : root_(std::move(root).lexically_normal()), path_(root_ / "_") {
+WorkingFolder::WorkingFolder(const fs::path& root, const std::vector<InputEntry>& inputs)
+    : root_(root.lexically_normal()), path_(root_ / "_") {
   // Deep enough for inputs such as "../../images/a.pgm".
   std::ptrdiff_t depth = 0;
   for (const InputEntry& input : inputs) depth = std::max(depth, std::ranges::count(input.name, ".."));

@@ -11,7 +11,7 @@ namespace Accept {
 // It serves any number of runs on the same inputs, and copies again only what a run has changed.
 class WorkingFolder {
  public:
-  WorkingFolder(fs::path root, const std::vector<InputEntry>& inputs);
+  WorkingFolder(const fs::path& root, const std::vector<InputEntry>& inputs);
   WorkingFolder(const WorkingFolder&) = delete;
   ~WorkingFolder();
 

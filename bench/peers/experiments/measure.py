@@ -8,6 +8,7 @@ import statistics
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from pathlib import Path
 from subprocess import DEVNULL
 
@@ -42,7 +43,7 @@ def exp(folder: Path, only: str, repetitions: int, *options: str) -> tuple[float
 def overhead() -> None:
     runs = 300
     folder = build("many", "-DMANY=ON")
-    commands = {
+    commands: dict[str, Callable[[], tuple[float, float]]] = {
         "hyperfine, which only starts it": lambda: timed("hyperfine", "-N", "--runs", runs, folder / "empty"),
         "accept exp": lambda: exp(folder, "^empty$", runs, *AFRESH),
         "accept exp, 10 MB of INPUTS": lambda: exp(folder, "^empty_with", runs, *AFRESH),

@@ -118,7 +118,7 @@ void check_both_platforms_at_once(const Subject& host, const Subject& zynq) {
   check_complete(on_boards, 6, 6);
   CHECK(check_one_run_at_a_time(on_boards).size() == 2);
   for (const Series& series : on_boards.series) {
-    for (const Run& run : series.runs) CHECK(run.slurm_job + run.node == "");
+    for (const Run& run : series.runs) CHECK((run.slurm_job + run.node).empty());
   }
   CHECK_THAT(host.exp(options).output, Contains("0 runs were done and 48 were stored"));
 }
