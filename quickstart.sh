@@ -14,7 +14,7 @@ main_packages=(
 test_packages=(
   iproute2 slurm-client slurmctld slurmd
   openocd openssh-client openssh-server tcl yosys
-  catch2 ccache clang dpkg-dev file gdb-multiarch git libclang-rt-dev llvm-dev make python3
+  catch2 ccache clang dpkg-dev file gdb-multiarch git libclang-rt-dev libfann-dev llvm-dev make python3
   libomp-dev libtbb-dev ocl-icd-opencl-dev oclgrind opencl-clhpp-headers pocl-opencl-icd
 )
 

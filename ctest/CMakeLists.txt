@@ -35,6 +35,7 @@ endfunction()
 
 accept_require(CLI11 libcli11-dev)
 accept_require(cpp-httplib libcpp-httplib-dev)
+accept_require(eigen3 libeigen3-dev)
 accept_require(fmt libfmt-dev)
 accept_require(libdw libdw-dev)
 accept_require(libelf libelf-dev)
@@ -76,7 +77,7 @@ accept_add_part(runs
 accept_add_part(training
   SOURCES adam.cpp algebra.cpp fann.cpp levenberg_marquardt.cpp model.cpp network.cpp network_file.cpp
           problem.cpp samples.cpp search.cpp sources.cpp trainer.cpp words.cpp
-  USES accept_support)
+  USES accept_support PkgConfig::eigen3)
 target_include_directories(accept_training PUBLIC ../runtime/npu/include)
 # These vectorise loops without changing a result. Fused products would differ between processors.
 target_compile_options(accept_training PRIVATE -O2 -fno-math-errno -fno-trapping-math -ffp-contract=off

@@ -10,6 +10,9 @@ endfunction()
 
 function(_accept_complete_clone name)
   get_property(benchmark TARGET ${name} PROPERTY ACCEPT_BENCHMARK)
+  if(NOT TARGET "${benchmark}") # Only a network's recorder can be added before its benchmark.
+    message(FATAL_ERROR "accept_add_network: TRAIN_ON names ${benchmark}, which is neither a benchmark nor a file.")
+  endif()
   get_property(folder TARGET ${benchmark} PROPERTY SOURCE_DIR)
   get_property(build_folder TARGET ${benchmark} PROPERTY BINARY_DIR)
   get_property(sources TARGET ${benchmark} PROPERTY SOURCES)

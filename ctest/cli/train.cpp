@@ -42,6 +42,7 @@ void train_network(const TrainOptions& options) {
   if (options.topology.empty() && options.start.empty() && !options.search) {
     fail("give the network's shape with --topology, such as 2-8-2, or use --search or --from");
   }
+  if (std::isnan(options.settings.effort + options.max_error)) fail("--effort and --max-error take numbers");
   if (std::error_code absent; fs::equivalent(options.samples, options.output, absent)) {
     fail("the samples {} would be lost. Choose another file with -o.", options.samples);
   }

@@ -32,7 +32,7 @@ class Adam {
   std::vector<float> weights;
 
  private:
-  static constexpr float kMomentumMemory = 0.9F, kVarianceMemory = 0.999F, kDecay = 0.003F;
+  static constexpr float kMomentumMemory = 0.9F, kVarianceMemory = 0.999F, kDecay = 0.001F;
 
   void find_gradient(Rows rows) {
     for (std::size_t o = 0; o < batch_.slopes.back().size(); ++o) {
@@ -42,11 +42,10 @@ class Adam {
       }
     }
     batch_.backward(weights.data());
-    std::ranges::fill(gradient_, 0);
     float* layer = gradient_.data();
     for (std::size_t level = 1; level < batch_.values.size(); ++level) {
       const auto &slopes = batch_.slopes[level], &inputs = batch_.values[level - 1];
-      add_dots(slopes.data(), slopes.size(), inputs.data(), inputs.size(), layer);
+      find_dots(slopes, inputs, layer);
       layer += slopes.size() * inputs.size();
     }
   }
@@ -58,7 +57,7 @@ class Adam {
 };
 
 // Rises quickly, then falls in a straight line to 0.
-float rate_at(double progress) { return static_cast<float>(0.004 * std::min(50 * progress, 1 - progress)); }
+float rate_at(double progress) { return static_cast<float>(0.002 * std::min(50 * progress, 1 - progress)); }
 
 }  // namespace
 

@@ -1,5 +1,4 @@
-// The linear algebra of training. Rows always hold one batch, which lets two small kernels run near the
-// processor's peak. They add in a fixed order and never fuse, so every instruction set gives the same bits.
+// The linear algebra of training. Eigen is slow to compile, so only algebra.cpp sees it.
 #pragma once
 
 #include <cstddef>
@@ -16,23 +15,24 @@ struct alignas(64) Row {
 };
 
 template <class Real>
-struct Factors {
-  const Real* data;
-  std::size_t out_stride;
-  std::size_t in_stride;
-};
+using Matrix = std::vector<Row<Real>>;
 
-// out[o] = the sum over i of factors(o, i) * in[i]
+// out[o] = the sum over i of weights[o * in.size() + i] * in[i]
 template <class Real>
-void combine(Factors<Real> factors, const Row<Real>* in, std::size_t inputs, Row<Real>* out,
-             std::size_t outputs);
+void weigh(const Matrix<Real>& in, const Real* weights, Matrix<Real>& out);
 
-// sums[i * b_count + j] += a[i] . b[j]. If a is b, the part above the diagonal may be left out.
+// The same weights the other way. `in` lacks the last row, that of the biases.
 template <class Real>
-void add_dots(const Row<Real>* a, std::size_t a_count, const Row<Real>* b, std::size_t b_count, Real* sums);
+void weigh_backward(const Matrix<Real>& out, const Real* weights, Matrix<Real>& in);
 
-// Replaces `values` by x with matrix * x = values. Reads the lower half. False if it is not positive
-// definite.
-bool solve_cholesky(std::vector<double> matrix, std::vector<double>& values);
+// dots[i * b.size() + j] = a[i] . b[j]
+void find_dots(const Matrix<float>& a, const Matrix<float>& b, float* dots);
+
+// Adds J J^T to one half of `matrix`, and J r to `values`.
+void add_normal_equations(const Matrix<double>& jacobian, const Row<double>& residual,
+                          std::vector<double>& matrix, std::vector<double>& values);
+
+// Replaces `values` by x with matrix * x = values. False if the matrix is not positive definite.
+bool solve_cholesky(const std::vector<double>& matrix, std::vector<double>& values);
 
 }  // namespace Accept::training

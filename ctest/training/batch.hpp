@@ -43,15 +43,12 @@ class Batch {
       for (std::size_t n = 0; n < slopes[level].size(); ++n) {
         scale_by_derivative(model_.activations[level - 1], values[level][n], slopes[level][n]);
       }
-      const std::size_t stride = values[level - 1].size();
-      weights -= stride * slopes[level].size();
-      if (level == 1) break;
-      combine<Real>({weights, 1, stride}, slopes[level].data(), slopes[level].size(),
-                    slopes[level - 1].data(), stride - 1);
+      weights -= values[level - 1].size() * slopes[level].size();
+      if (level > 1) weigh_backward(slopes[level], weights, slopes[level - 1]);
     }
   }
 
-  std::vector<std::vector<Row<Real>>> sums, values, slopes;
+  std::vector<Matrix<Real>> sums, values, slopes;
 
  private:
   void load(Rows rows) {
@@ -67,7 +64,7 @@ class Batch {
   void forward(const Real* weights) {
     for (std::size_t level = 1; level < values.size(); ++level) {
       const std::size_t stride = values[level - 1].size(), width = sums[level].size();
-      combine<Real>({weights, stride, 1}, values[level - 1].data(), stride, sums[level].data(), width);
+      weigh(values[level - 1], weights, sums[level]);
       for (std::size_t n = 0; n < width; ++n)
         apply(model_.activations[level - 1], sums[level][n], values[level][n]);
       weights += stride * width;

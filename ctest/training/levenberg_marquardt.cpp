@@ -28,7 +28,7 @@ class LevenbergMarquardt {
         matrix[w * size + w] += decay + damping_ * loss;
         trial[w] += decay * weights_[w];
       }
-      if (!solve_cholesky(std::move(matrix), trial)) continue;
+      if (!solve_cholesky(matrix, trial)) continue;
       for (std::size_t w = 0; w < size; ++w) trial[w] = weights_[w] - trial[w];
       if (cost_of(loss_at(trial), trial) < cost) {
         weights_ = std::move(trial);
@@ -94,8 +94,7 @@ class LevenbergMarquardt {
         }
       }
     }
-    add_dots(jacobian_.data(), jacobian_.size(), jacobian_.data(), jacobian_.size(), hessian_.data());
-    add_dots(jacobian_.data(), jacobian_.size(), &residual, 1, gradient_.data());
+    add_normal_equations(jacobian_, residual, hessian_, gradient_);
     return total;
   }
 
@@ -103,7 +102,7 @@ class LevenbergMarquardt {
   Batch<double> batch_;
   Metric metric_;
   Rows rows_;
-  std::vector<Row<double>> jacobian_;
+  Matrix<double> jacobian_;
   std::vector<double> gradient_, hessian_;
   double damping_ = 0.1;
 };

@@ -42,22 +42,21 @@ foreach(mode PRECISE OFFLOAD RECORD)
   _accept_add_npu_library(${front} front.cpp)
   target_compile_definitions(${front} PRIVATE ACCEPT_NPU_MODE=ACCEPT_NPU_${mode})
 endforeach()
+target_sources(accept_npu_front_record PRIVATE record/recorder.cpp)
 
 set(choice "$<TARGET_PROPERTY:ACCEPT_NPU>")
 set(unset "$<STREQUAL:${choice},>")
 set(records "$<STREQUAL:${choice},record>")
+set(front "accept_npu_front_$<IF:${unset},precise,$<IF:${records},record,offload>>")
 add_library(accept_npu INTERFACE)
 add_library(Accept::npu ALIAS accept_npu)
+# A shared library carries a precise front of its own. Only objects, not archives, are sure to override it.
 target_link_libraries(accept_npu INTERFACE
-  accept_npu_headers
-  accept_npu_front_$<IF:${unset},precise,$<IF:${records},record,offload>>
-  accept_npu_$<IF:${unset},cpu,${choice}>)
-# A shared library carries a precise front of its own, which the executable's must override.
-target_link_options(accept_npu INTERFACE $<$<NOT:${unset}>:LINKER:-u,accept_npu_mode>)
+  accept_npu_headers ${front} $<$<NOT:${unset}>:$<TARGET_OBJECTS:${front}>>
+  accept_npu_$<IF:$<OR:${unset},${records}>,cpu,${choice}>)
 
 add_subdirectory(cpu)
 add_subdirectory(opencl)
-add_subdirectory(record)
 add_subdirectory(hardware)
 add_subdirectory(sim)
 add_subdirectory(streaming)

@@ -42,11 +42,10 @@ ACCEPT_INLINE Exponent<V> split(V t) {
 
 template <accept_activation Activation, class V>
 ACCEPT_INLINE Ratio<V> ratio(Exponent<V> t) {
-  const V slope = splat<V>(8.67782335F * kExponentUnit);
+  constexpr float kSlope = 8.67782335F * kExponentUnit;
   const V constant = splat<V>(25.03906166F * kExponentUnit * kExponentUnit);
-  const V even = add_product(constant, t.fraction, t.fraction);
-  const V rising = add_product(even, slope, t.fraction);
-  const V falling = subtract_product(even, slope, t.fraction);
+  const V rising = add_product(constant, add(t.fraction, splat<V>(kSlope)), t.fraction);
+  const V falling = subtract_product(rising, splat<V>(2 * kSlope), t.fraction);
   return {Activation == ACCEPT_SIGMOID ? falling : subtract_product(falling, t.power, rising),
           add_product(falling, t.power, rising)};
 }

@@ -53,8 +53,9 @@ class Kernel {
       in += blocks * Layout::kRows * kInputs;
       out += blocks * Layout::kRows * kOutputs;
     }
-    // The rest goes row by row or as one padded block, whichever is cheaper.
-    if (rows * Single::kCost <= Layout::kCost + 64) {
+    // The rest goes row by row or as one padded block, whichever is cheaper. A single row spends half its
+    // time waiting.
+    if (2 * rows * Single::kCost <= Layout::kCost + 64) {
       for (; rows > 0; --rows, in += kInputs, out += kOutputs) run_single(weights, in, out);
     } else {
       float padded_in[Layout::kRows * kInputs];

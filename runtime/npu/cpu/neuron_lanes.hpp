@@ -43,7 +43,9 @@ class NeuronLanes {
     } else {
       alignas(64) float padded[Rows * kStride];
       run_layer<Layer, InStride, kStride>(weights, in, padded);
-      if constexpr (sizeof...(Rest) > 0) {
+      if constexpr (Rows == 1 && kLanes > 1 && sizeof...(Rest) == 1 && ((Rest.outputs == 1) && ...)) {
+        *out = run_last_neuron<Rest..., Floats<lanes_for(Layer)>>(weights + packed_size(Layer), padded);
+      } else if constexpr (sizeof...(Rest) > 0) {
         run_layers<kStride, Rest...>(weights + packed_size(Layer), padded, out);
       } else {
         ACCEPT_UNROLL for (int row = 0; row < Rows; ++row) {
@@ -51,6 +53,17 @@ class NeuronLanes {
         }
       }
     }
+  }
+
+  // A lone neuron has one input in each lane instead. The padding of its weights cancels that of its inputs.
+  template <LayerShape Layer, class V>
+  ACCEPT_INLINE static float run_last_neuron(const float* weights, const float* in) {
+    V sum{};
+    ACCEPT_UNROLL for (int i = 0; i < Layer.inputs; i += kLanesOf<V>) {
+      sum = add_product(sum, load<V>(in + i), load<V>(weights + 1 + i));
+    }
+    return smooth<Layer.activation>(
+        clamp<Layer.activation>(add(splat<Floats<4>>(weights[0]), sum_of_lanes(sum))))[0];
   }
 
   template <LayerShape Layer, int InStride, int OutStride>

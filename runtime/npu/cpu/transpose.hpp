@@ -9,23 +9,6 @@ namespace {
 
 using Vector = Floats<kLanes>;
 
-template <int... Lane>
-struct LaneList {};
-template <int Count, int... Lane>
-constexpr auto list_lanes() {
-  if constexpr (Count == 0) {
-    return LaneList<Lane...>{};
-  } else {
-    return list_lanes<Count - 1, Count - 1, Lane...>();
-  }
-}
-
-// Lane l of the result is lane Source(l) of a followed by b.
-template <auto Source, class V, int... Lane>
-ACCEPT_INLINE auto pick(V a, V b, LaneList<Lane...>) {
-  return __builtin_shufflevector(a, b, Source(Lane)...);
-}
-
 // Replaces a and b by the first and second half of the lanes that Source picks.
 template <auto Source, class V>
 ACCEPT_INLINE void shuffle(V& a, V& b) {

@@ -1,5 +1,8 @@
 // The few vector operations that the kernel needs, for the instruction set being compiled.
 //
+// xsimd 8.1 has no multiply-add, product by lane or transpose for 32-bit NEON. With its arithmetic the
+// published shapes took 16 to 64% more instructions on the Cortex-A9.
+//
 // The kernel's headers are compiled several times in one program with different instruction sets. Their
 // namespace is unnamed so that the linker never swaps one build's function for another's.
 #pragma once
@@ -147,6 +150,35 @@ template <class V>
 ACCEPT_INLINE void store_next(float*& to, V a) {
   store(to, a);
   advance<V>(to);
+}
+
+template <int... Lane>
+struct LaneList {};
+template <int Count, int... Lane>
+constexpr auto list_lanes() {
+  if constexpr (Count == 0) {
+    return LaneList<Lane...>{};
+  } else {
+    return list_lanes<Count - 1, Count - 1, Lane...>();
+  }
+}
+
+// Lane l of the result is lane Source(l) of a followed by b.
+template <auto Source, class V, int... Lane>
+ACCEPT_INLINE auto pick(V a, V b, LaneList<Lane...>) {
+  return __builtin_shufflevector(a, b, Source(Lane)...);
+}
+
+// In each of four lanes.
+template <class V>
+ACCEPT_INLINE auto sum_of_lanes(V a) {
+  if constexpr (constexpr int kHalf = kLanesOf<V> / 2; kHalf >= 4) {
+    return sum_of_lanes(add(pick<[](int lane) { return lane; }>(a, a, list_lanes<kHalf>()),
+                            pick<[](int lane) { return lane + kHalf; }>(a, a, list_lanes<kHalf>())));
+  } else {
+    a = add(a, pick<[](int lane) { return lane ^ 2; }>(a, a, list_lanes<4>()));
+    return add(a, pick<[](int lane) { return lane ^ 1; }>(a, a, list_lanes<4>()));
+  }
 }
 
 // Moves each lane's lowest bits into the exponent.

@@ -42,7 +42,9 @@ typedef struct accept_mlp {
 } accept_mlp;
 
 // `rows` is at least 1, and the buffers are aligned only as floats. A failure goes to accept_fail.
-void accept_npu_backend_run(const accept_mlp* mlp, const float* in, float* out, size_t rows);
+// It is hidden so that a shared library's `cpu` never stands in for the executable's back end.
+__attribute__((visibility("hidden"))) void accept_npu_backend_run(const accept_mlp* mlp, const float* in,
+                                                                  float* out, size_t rows);
 
 // Optional, and in the same file as accept_npu_backend_run. Called for each trained network by a static
 // constructor, so that preparing it is not timed. Another constructor may run the network first.
