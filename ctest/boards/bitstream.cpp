@@ -124,10 +124,14 @@ std::string plain_script(std::string_view script) {
 }
 
 // Archives get renamed, so members go by the type that sysdef.xml gives them, or else by their ending.
-Design read_archive(const fs::path& file) {
-  const std::unique_ptr<zip_t, void (*)(zip_t*)> archive(zip_open(file.c_str(), ZIP_RDONLY, nullptr),
+Design parse_archive(std::string_view bytes) {
+  zip_source_t* const source = zip_source_buffer_create(bytes.data(), bytes.size(), 0, nullptr);
+  const std::unique_ptr<zip_t, void (*)(zip_t*)> archive(zip_open_from_source(source, ZIP_RDONLY, nullptr),
                                                          zip_discard);
-  if (!archive) fail("the archive is cut short or damaged");
+  if (!archive) {
+    zip_source_free(source);
+    fail("the archive is cut short or damaged");
+  }
   pugi::xml_document contents;
   if (zip_name_locate(archive.get(), "sysdef.xml", ZIP_FL_NODIR) >= 0)
     contents.load_string(read_member(archive.get(), "sysdef.xml").c_str());
@@ -155,18 +159,18 @@ Bitstream parse_bitstream(std::string_view bytes) {
   return bytes.starts_with(kBitHeader) ? parse_bit(bytes) : parse_bin(std::string(bytes));
 }
 
-Design read_design(const fs::path& file) {
-  const std::string bytes = read_file(file);
-  try {
-    return bytes.starts_with(kZipMagic) ? read_archive(file) : Design{parse_bitstream(bytes), ""};
-  } catch (const std::exception& error) {
-    fail("{}: {}", file.native(), error.what());
-  }
+Design parse_design(std::string_view bytes, std::string_view name) try {
+  return bytes.starts_with(kZipMagic) ? parse_archive(bytes) : Design{parse_bitstream(bytes), ""};
+} catch (const std::exception& error) {
+  fail("{}: {}", name, error.what());
 }
+
+Design read_design(const fs::path& file) { return parse_design(read_file(file), file.native()); }
 
 std::string read_ps7_init(const fs::path& file) {
   std::string script = read_file(file);
-  script = script.starts_with(kZipMagic) ? read_design(file).ps7_init : plain_script(script);
+  script =
+      script.starts_with(kZipMagic) ? parse_design(script, file.native()).ps7_init : plain_script(script);
   if (script.find("ps7_init") == script.npos || script.find("proc") == script.npos ||
       script.find("\n#include") != script.npos) {
     fail("{} does not define ps7_init. Give the design's ps7_init.tcl or its .xsa.", file.native());

@@ -20,7 +20,8 @@ struct Design {
   std::string ps7_init;
 };
 
-// Goes by the file's content, not its name.
+// Goes by the content. `name` is for messages.
+Design parse_design(std::string_view bytes, std::string_view name);
 Design read_design(const fs::path& file);
 
 // The script itself, or the one in an archive.

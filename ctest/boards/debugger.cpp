@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <csignal>
 
+#include "boards/bitstream.hpp"
 #include "boards/parts.hpp"
 #include "support/error.hpp"
 #include "support/process.hpp"
@@ -121,16 +122,7 @@ class Debugger : public Loader {
 
   void load(const Image& image) override {
     const Job& job = image.job;
-    const std::string& ps7_init = job.ps7_init.empty() ? board_.ps7_init : job.ps7_init;
-    if (ps7_init != ps7_init_ || (!job.bitstream.empty() && job.bitstream != bitstream_)) {
-      ps7_init_.clear();
-      write_file(folder_.path() / "ps7_init.tcl", ps7_init);
-      write_file(folder_.path() / "design.bit", job.bitstream);
-      tell(fmt::format("accept_bring_up {:d}", !job.bitstream.empty()), "bring the board up",
-           job.bitstream.size());
-      ps7_init_ = ps7_init;
-      bitstream_ = job.bitstream;
-    }
+    bring_up(job);
     write_file(folder_.path() / "program.elf", job.elf);
     write_file(folder_.path() / "block.bin", image.block);
     if (board_.emulated) {  // The virtual lab starts it in place of a design in the FPGA.
@@ -151,6 +143,25 @@ class Debugger : public Loader {
   void abandon() override { tool_->signal(SIGKILL); }
 
  private:
+  // Does nothing if the chip has this design already. A job without a bitstream takes whichever is there.
+  void bring_up(const Job& job) {
+    const bool has_design = !job.bitstream.empty(), is_new = has_design && job.bitstream != design_file_;
+    if (is_new) {
+      design_ = parse_design(job.bitstream, job.bitstream_name);
+      design_file_ = job.bitstream;
+    }
+    const std::string& ps7_init = !job.ps7_init.empty()                     ? job.ps7_init
+                                  : has_design && !design_.ps7_init.empty() ? design_.ps7_init
+                                                                            : board_.ps7_init;
+    if (ps7_init == ps7_init_ && !is_new && (programmed_ || !has_design)) return;
+    ps7_init_.clear();
+    write_file(folder_.path() / "ps7_init.tcl", ps7_init);
+    write_file(folder_.path() / "design.bit", design_.bitstream.bit);
+    tell(fmt::format("accept_bring_up {:d}", has_design), "bring the board up", design_.bitstream.bit.size());
+    ps7_init_ = ps7_init;
+    programmed_ = has_design;
+  }
+
   void tell(const std::string& command, std::string_view purpose, std::size_t bytes) {
     write_all(commands_.get(), command + '\n');
     if (const std::string output = await(purpose, bytes); prints_an_error(output))
@@ -209,7 +220,10 @@ class Debugger : public Loader {
   std::optional<Process> tool_;
   Fd commands_, output_;
   bool answering_ = false;
-  std::string ps7_init_, bitstream_;  // What the chip holds.
+  std::string design_file_;  // The last one given.
+  Design design_;
+  bool programmed_ = false;  // With that design.
+  std::string ps7_init_;     // The one that the chip has run.
   std::uint32_t entry_ = 0;
 };
 

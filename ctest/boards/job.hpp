@@ -26,9 +26,9 @@ struct Job {
   double timeout = 0;
 
   std::string board;      // A name or a model; empty for any.
-  std::string bitstream;  // In .bit form.
-  std::string part;       // The chip that the bitstream is for.
-  std::string ps7_init;
+  std::string bitstream;  // The file as it is, since an open board seldom needs it unpacked.
+  std::string bitstream_name;
+  std::string ps7_init;  // Takes the place of the archive's, and of the board's.
   bool needs_bitstream = false;
 
   std::string companion;  // On the emulator, a program that models hardware beside it.
@@ -39,7 +39,7 @@ struct Job {
   double silence = 0;
 
   void serialize(auto& archive) {
-    archive(elf, argv, files, data, standard_input, timeout, board, bitstream, part, ps7_init,
+    archive(elf, argv, files, data, standard_input, timeout, board, bitstream, bitstream_name, ps7_init,
             needs_bitstream, companion, skip_emulated, until, silence);
   }
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "boards/bitstream.hpp"
 #include "boards/board.hpp"
 #include "boards/remote.hpp"
 #include "support/error.hpp"
@@ -21,7 +22,7 @@ Capture verdict(const BoardConfig& board, Capture::Kind kind, std::string proble
 }
 
 // Why the job cannot run on this board, as far as that is known without touching it.
-std::optional<Capture> objection_to(const Job& job, const BoardConfig& board) {
+std::optional<Capture> objection_to(const Job& job, const DesignFacts& design, const BoardConfig& board) {
   using enum Capture::Kind;
   const std::vector<std::string>& parts = board.model.parts;
   if (board.emulated && !job.skip_emulated.empty()) return verdict(board, kSkipped, job.skip_emulated);
@@ -29,12 +30,12 @@ std::optional<Capture> objection_to(const Job& job, const BoardConfig& board) {
     return verdict(board, kSkipped,
                    "it needs hardware in the FPGA, and accept_run_on_zynq was given no BITSTREAM");
   }
-  if (!job.part.empty() && !parts.empty() && std::ranges::count(parts, job.part) == 0) {
+  if (!design.part.empty() && !parts.empty() && std::ranges::count(parts, design.part) == 0) {
     return verdict(board, kRefused,
-                   fmt::format("the bitstream is for a {}, and board {} has a {}", job.part, board.name,
+                   fmt::format("the bitstream is for a {}, and board {} has a {}", design.part, board.name,
                                join(parts, " or ")));
   }
-  if (!board.is_emulator() && job.ps7_init.empty() && board.ps7_init.empty()) {
+  if (!board.is_emulator() && job.ps7_init.empty() && !design.has_ps7_init && board.ps7_init.empty()) {
     return verdict(
         board, kRigError,
         fmt::format("DDR needs a ps7_init script. Set ps7_init for board {}, or give PS7_INIT or an .xsa.",
@@ -76,10 +77,18 @@ Pool::Pool(const std::vector<BoardConfig>& boards) {
 
 Capture Pool::run(const Job& job, const Listener& listener) {
   Capture capture;
+  DesignFacts design;
+  try {
+    design = facts_of(job);
+  } catch (const std::exception& error) {
+    capture.kind = Capture::Kind::kRefused;
+    capture.problem = error.what();
+    return capture;
+  }
   std::vector<std::string> failed_attempts;
-  const std::vector<Slot*> candidates = suitable(job, capture);
+  const std::vector<Slot*> candidates = suitable(job, design, capture);
   for (std::vector<Slot*> slots = candidates; !slots.empty();) {
-    capture = run_on_one(slots, job, listener);
+    capture = run_on_one(slots, job, design.hash, listener);
     if (listener.cancelled()) throw Cancelled();
     failed_attempts.insert(failed_attempts.end(), capture.failed_attempts.begin(),
                            capture.failed_attempts.end());
@@ -95,7 +104,20 @@ Capture Pool::run(const Job& job, const Listener& listener) {
   return capture;
 }
 
-std::vector<Pool::Slot*> Pool::suitable(const Job& job, Capture& objection) {
+DesignFacts Pool::facts_of(const Job& job) {
+  if (job.bitstream.empty()) return {};
+  const std::string hash = hash_of(job.bitstream);
+  const std::lock_guard lock(mutex_);
+  if (!designs_.contains(hash)) {
+    const Design design = parse_design(job.bitstream, job.bitstream_name);
+    if (design.bitstream.bit.empty())
+      fail("{} holds no bitstream. Export it with one, or give it as PS7_INIT.", job.bitstream_name);
+    designs_[hash] = {hash, design.bitstream.part, !design.ps7_init.empty()};
+  }
+  return designs_[hash];
+}
+
+std::vector<Pool::Slot*> Pool::suitable(const Job& job, const DesignFacts& design, Capture& objection) {
   std::vector<Slot*> selected;
   for (Slot& slot : slots_) {
     if (is_selected(slot.config, job.board)) selected.push_back(&slot);
@@ -115,7 +137,7 @@ std::vector<Pool::Slot*> Pool::suitable(const Job& job, Capture& objection) {
         fmt::format("no board has the name or model \"{}\". There are: {}.", job.board, join(names, ", "));
   }
   std::erase_if(selected, [&](const Slot* slot) {
-    const std::optional<Capture> found = objection_to(job, slot->config);
+    const std::optional<Capture> found = objection_to(job, design, slot->config);
     if (found) objection = *found;
     return found.has_value();
   });
@@ -123,8 +145,8 @@ std::vector<Pool::Slot*> Pool::suitable(const Job& job, Capture& objection) {
 }
 
 // Takes the board that ran the job out of `slots`.
-Capture Pool::run_on_one(std::vector<Slot*>& slots, const Job& job, const Listener& listener) {
-  const std::string bitstream_hash = job.bitstream.empty() ? "" : hash_of(job.bitstream);
+Capture Pool::run_on_one(std::vector<Slot*>& slots, const Job& job, const std::string& bitstream_hash,
+                         const Listener& listener) {
   std::unique_lock lock(mutex_);
   for (std::string announced;; freed_.wait_until(lock, after(kGlanceSeconds))) {
     if (listener.cancelled()) throw Cancelled();

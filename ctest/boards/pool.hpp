@@ -2,6 +2,7 @@
 #pragma once
 
 #include <condition_variable>
+#include <map>
 #include <mutex>
 
 #include "boards/config.hpp"
@@ -11,6 +12,12 @@ namespace Accept {
 
 // Whether a BOARD setting, which is a name, a model or empty, admits this board.
 bool is_selected(const BoardConfig& board, std::string_view selector);
+
+// What choosing a board needs to know of a job's bitstream.
+struct DesignFacts {
+  std::string hash, part;
+  bool has_ps7_init = false;
+};
 
 class Pool : public Rig {
  public:
@@ -28,10 +35,13 @@ class Pool : public Rig {
     std::string bitstream_hash{};
   };
 
-  std::vector<Slot*> suitable(const Job& job, Capture& objection);
-  Capture run_on_one(std::vector<Slot*>& slots, const Job& job, const Listener& listener);
+  DesignFacts facts_of(const Job& job);
+  std::vector<Slot*> suitable(const Job& job, const DesignFacts& design, Capture& objection);
+  Capture run_on_one(std::vector<Slot*>& slots, const Job& job, const std::string& bitstream_hash,
+                     const Listener& listener);
 
   std::vector<Slot> slots_;
+  std::map<std::string, DesignFacts> designs_;  // By hash. Unpacking an archive would be most of a short run.
   std::mutex mutex_;
   std::condition_variable freed_;
 };

@@ -6,7 +6,8 @@
 #include <cereal/types/optional.hpp>
 #include <cereal/types/string.hpp>
 #include <cereal/types/vector.hpp>
-#include <sstream>
+#include <istream>
+#include <ostream>
 
 #include "boards/board.hpp"
 #include "boards/examine.hpp"
@@ -26,56 +27,68 @@ struct Broken : std::runtime_error {
   Broken() : std::runtime_error("the connection to the board's process ended") {}
 };
 
-// Each message is its kind, a 64-bit length, and that many bytes of cereal's portable format.
-class Channel {
+// Each message is a byte for its kind, and then its values in cereal's portable format. They go straight
+// between the socket and their strings, since a copy of a bitstream costs milliseconds.
+class Channel : std::streambuf {
  public:
   Channel(int in, int out) : in_(in), out_(out) {}
 
-  void send(Message kind, const auto&... values) const {
-    std::ostringstream stream(std::string(kHeaderSize, static_cast<char>(kind)), std::ios::ate);
-    cereal::PortableBinaryOutputArchive{stream}(kind, values...);
-    std::string frame = std::move(stream).str();
-    const std::uint64_t size = htole64(frame.size() - kHeaderSize);
-    std::memcpy(&frame[1], &size, sizeof size);
-    if (!write_all(out_, frame)) throw Broken();
+  void send(Message kind, const auto&... values) {
+    unsent_ = static_cast<char>(kind);
+    std::ostream stream(this);
+    cereal::PortableBinaryOutputArchive{stream}(values...);
+    write(unsent_);
   }
 
-  // Nothing if no message begins by the deadline.
+  // Nothing if no message begins by the deadline. Otherwise unpack() must follow.
   std::optional<Message> receive(Deadline deadline) {
     if (wait_for_input({in_}, deadline) < 0) return {};
-    const std::string header = read_exactly(kHeaderSize);
-    std::uint64_t size = 0;
-    std::memcpy(&size, &header[1], sizeof size);
-    body_.str(read_exactly(le64toh(size)));
-    return static_cast<Message>(header[0]);
+    return static_cast<Message>(read_byte());
   }
 
   void unpack(auto&... values) {
-    Message kind{};
-    cereal::PortableBinaryInputArchive{body_}(kind, values...);
-    body_.str("");
+    std::istream stream(this);
+    cereal::PortableBinaryInputArchive{stream}(values...);
   }
 
-  std::string read_exactly(std::size_t size) const {
-    constexpr double kStalledSeconds = 60;
-    std::string bytes(size, '\0');
-    for (std::size_t got = 0; got < size;) {
-      const ssize_t more =
-          wait_for_input({in_}, after(kStalledSeconds)) < 0 ? 0 : read(in_, &bytes[got], size - got);
-      if (more <= 0) throw Broken();
-      got += more;
-    }
-    return bytes;
+  char read_byte() {
+    char byte = 0;
+    xsgetn(&byte, 1);
+    return byte;
   }
 
   // A client sends nothing during a run, so input means that it has gone.
   bool has_input() const { return wait_for_input({in_}, Clock::now()) >= 0; }
 
  private:
-  static constexpr std::size_t kHeaderSize = 9;
+  void write(std::string_view bytes) const {
+    if (!write_all(out_, bytes)) throw Broken();
+  }
+
+  std::streamsize xsputn(const char* bytes, std::streamsize size) override {
+    constexpr std::streamsize kWorthItsOwnWrite = 1 << 16;
+    if (size < kWorthItsOwnWrite) {
+      unsent_.append(bytes, size);
+    } else {
+      write(std::exchange(unsent_, ""));
+      write({bytes, static_cast<std::size_t>(size)});
+    }
+    return size;
+  }
+
+  std::streamsize xsgetn(char* bytes, std::streamsize size) override {
+    constexpr double kStalledSeconds = 60;
+    for (std::streamsize got = 0; got < size;) {
+      const ssize_t more =
+          wait_for_input({in_}, after(kStalledSeconds)) < 0 ? 0 : read(in_, bytes + got, size - got);
+      if (more <= 0) throw Broken();
+      got += more;
+    }
+    return size;
+  }
 
   int in_, out_;
-  std::istringstream body_;
+  std::string unsent_;
 };
 
 void serve_job(Channel& channel, Rig& rig, const std::string& bitstream = "") {
@@ -173,7 +186,7 @@ class SshSession {
   void greet() {
     const std::string_view name = kGreeting.substr(0, kGreeting.find(' ') + 1);
     std::string line;
-    while (!line.ends_with('\n') || line.find(name) == line.npos) line += channel_.read_exactly(1);
+    while (!line.ends_with('\n') || line.find(name) == line.npos) line += channel_.read_byte();
     if (!line.ends_with(kGreeting))
       fail("{} has another version of Accept. Install the same one there.", board_.ssh);
     channel_.send(Message::kBoard, board_);

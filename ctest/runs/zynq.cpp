@@ -92,13 +92,9 @@ Job make_job(const Description& d, Phase phase) try {
   job.timeout = d.timeout;
   job.board = d.board;
   if (!d.bitstream.empty()) {
-    Design design = read_design(d.bitstream);
-    if (design.bitstream.bit.empty()) {
-      fail("{} holds no bitstream. Export it with one, or give it as PS7_INIT.", d.bitstream.native());
-    }
-    job.bitstream = std::move(design.bitstream.bit);
-    job.part = design.bitstream.part;
-    job.ps7_init = design.ps7_init;
+    job.bitstream = read_file(d.bitstream);
+    job.bitstream_name = d.bitstream;
+    if (job.bitstream.empty()) fail("the bitstream {} is empty", job.bitstream_name);
   }
   if (!d.ps7_init.empty()) job.ps7_init = read_ps7_init(d.ps7_init);
   job.needs_bitstream = d.needs_bitstream;

@@ -106,7 +106,7 @@ TEST_CASE("An .xsa brings its own ps7_init, and the result has both hashes", "[f
   write_archive(
       file, {{"top.bit", bit_for("7z020")}, {"ps7_init.tcl", read_file(bench.folder() / "ps7_init.tcl")}});
   const Result result = bench.require_pass({"--bitstream", file}).result;
-  CHECK(result.bitstream_hash == hash_of(bit_for("7z020")));
+  CHECK(result.bitstream_hash == hash_of(read_file(file)));
   CHECK(result.elf_hash == hash_of(read_file(zynq_program("arguments"))));
   CHECK(result.emulated);
 }

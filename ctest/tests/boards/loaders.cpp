@@ -40,6 +40,18 @@ TEST_CASE("So does the real OpenOCD, on simulated JTAG pins", "[openocd]") {
   check_sequence("openocd", {"connect", "program", "ps7_init", "ps7_post_config", "load", "start"});
 }
 
+TEST_CASE("Another ps7_init brings the board up again, and the design goes back in when it is next needed",
+          "[loaders]") {
+  Bench bench({.loader = "xsdb"});
+  bench.hold();
+  write_file(bench.folder() / "other.tcl", read_file(bench.folder() / "ps7_init.tcl") + "# Another.\n");
+  bench.require_pass({"--bitstream", bench.design()});
+  bench.require_pass({"--ps7-init", bench.folder() / "other.tcl"});
+  bench.require_pass({"--ps7-init", bench.folder() / "other.tcl", "--bitstream", bench.design()});
+  CHECK(bench.count("ps7_init") == 3);
+  CHECK(bench.count("program") == 2);
+}
+
 TEST_CASE("Without a design, the level shifters stay off", "[loaders]") {
   Bench bench({.model = "pynq-z2"});
   bench.require_pass();

@@ -21,14 +21,15 @@ std::map<std::string, std::string> run_npu_tests(const Words& options, const Wor
       const Result result = load_result(path.parent_path());
       CHECK(result.board.starts_with(environment.empty() ? "qemu" : "lab"));
       outputs[name] = std::string(name_of(result.status)) + ' ' + std::to_string(result.error.value_or(0));
-    } else if (path.filename() != kTimeFile) {
+    } else {
       outputs[name] = hash_of(read_file(path));
     }
   }
   return outputs;
 }
 
-TEST_CASE("`ctest -L npu` gives the emulator's outputs through xmd, through xsdb and over ssh", "[npu]") {
+TEST_CASE("`ctest -L npu` gives the emulator's outputs and times through xmd, through xsdb and over ssh",
+          "[npu]") {
   if (!fs::exists(source_folder() / "build/zynq/build.ninja"))
     REQUIRE_RUNS(run({{"cmake", "--preset", "zynq"}, source_folder()}));
   const std::map<std::string, std::string> plain = run_npu_tests({}, {});

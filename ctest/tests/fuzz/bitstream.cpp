@@ -6,10 +6,11 @@
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   Accept::Bitstream parsed;
   try {
-    parsed = Accept::parse_bitstream({data, size});
+    parsed = Accept::parse_design({data, size}, "file").bitstream;
   } catch (const std::runtime_error&) {
     return 0;
   }
+  if (parsed.bit.empty()) return 0;  // An archive may have none.
   const Accept::Bitstream again = Accept::parse_bitstream(parsed.bit);
   if (again.bit != parsed.bit || again.part != parsed.part) __builtin_trap();
   return 0;
