@@ -11,6 +11,7 @@ cmake_policy(VERSION 3.25...4.1)
 enable_language(C CXX)
 enable_testing()
 if(TARGET Accept::runtime)
+  _accept_emulator(CMAKE_CROSSCOMPILING_EMULATOR)
   return()
 endif()
 
@@ -25,5 +26,15 @@ foreach(accept_file add_benchmark add_header_library add_network add_variant emb
   include("${CMAKE_CURRENT_LIST_DIR}/accept_${accept_file}.cmake")
 endforeach()
 include("${CMAKE_CURRENT_LIST_DIR}/internal/native.cmake")
-add_subdirectory("${CMAKE_CURRENT_LIST_DIR}/../runtime" "${CMAKE_BINARY_DIR}/accept-runtime" EXCLUDE_FROM_ALL)
-cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL _accept_finish)
+# In a user's project, our headers are not held to its warnings or its C standard.
+set(accept_system SYSTEM)
+if(ACCEPT_WARNINGS)
+  set(accept_system "")
+endif()
+add_subdirectory("${CMAKE_CURRENT_LIST_DIR}/../runtime" "${CMAKE_BINARY_DIR}/accept-runtime" EXCLUDE_FROM_ALL
+                 ${accept_system})
+_accept_emulator(CMAKE_CROSSCOMPILING_EMULATOR)
+
+# Deferred twice, so that it follows all that the project defers.
+cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL enable_testing)
+cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL cmake_language DEFER CALL _accept_finish)

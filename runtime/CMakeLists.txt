@@ -2,7 +2,10 @@
 # aside that project's own choices.
 set_directory_properties(PROPERTIES COMPILE_OPTIONS "${ACCEPT_WARNINGS}" COMPILE_DEFINITIONS ""
                          INCLUDE_DIRECTORIES "" LINK_LIBRARIES "")
-add_compile_options(-O2)
+add_compile_options(-O2 -fno-lto)
+if(NOT ACCEPT_WARNINGS)
+  add_compile_options(-w)
+endif()
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_EXTENSIONS ON)
 set(CMAKE_INTERPROCEDURAL_OPTIMIZATION OFF)
@@ -18,6 +21,12 @@ add_library(accept_runtime INTERFACE)
 add_library(Accept::runtime ALIAS accept_runtime)
 target_link_libraries(accept_runtime INTERFACE
   accept_port "$<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:$<TARGET_OBJECTS:accept_port>>" m)
+
+# The headers of ACCEPT's applications. As system headers, they give way to a user's own of the same names.
+target_include_directories(accept_port SYSTEM PUBLIC app_mk/include)
+if(NOT ACCEPT_BSP)
+  target_include_directories(accept_port SYSTEM PUBLIC app_mk/xilinx)
+endif()
 
 if(ACCEPT_ZYNQ)
   enable_language(ASM)

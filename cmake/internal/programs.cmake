@@ -4,7 +4,8 @@
 # description, with the benchmark's settings, and no test.
 function(_accept_clone_benchmark name benchmark)
   add_executable(${name} ${ARGN})
-  set_property(TARGET ${name} PROPERTY ACCEPT_BENCHMARK ${benchmark})
+  # The directory's options come with the benchmark's, in their place.
+  set_target_properties(${name} PROPERTIES ACCEPT_BENCHMARK ${benchmark} COMPILE_OPTIONS "" LINK_LIBRARIES "")
   set_property(GLOBAL APPEND PROPERTY ACCEPT_CLONES ${name})
 endfunction()
 
@@ -27,18 +28,22 @@ function(_accept_complete_clone name)
     set_property(TARGET ${name} APPEND PROPERTY SOURCES "${source}")
   endforeach()
 
+  # CMake sorts definitions, and a directory's cannot be taken back. Options come after them all.
+  get_property(definitions TARGET ${name} PROPERTY COMPILE_DEFINITIONS)
+  foreach(definition IN LISTS definitions)
+    if(definition MATCHES "^([A-Za-z0-9_]+)(=|$)")
+      set_property(TARGET ${name} APPEND PROPERTY COMPILE_OPTIONS "-U${CMAKE_MATCH_1}" "-D${definition}")
+    endif()
+  endforeach()
+  list(FILTER definitions EXCLUDE REGEX "^[A-Za-z0-9_]+(=|$)")
+  set_property(TARGET ${name} PROPERTY COMPILE_DEFINITIONS ${definitions})
+
   # The clone's own come last, so that they win.
   foreach(property COMPILE_DEFINITIONS COMPILE_FEATURES COMPILE_OPTIONS INCLUDE_DIRECTORIES LINK_DIRECTORIES
                    LINK_OPTIONS PRECOMPILE_HEADERS)
     get_property(inherited TARGET ${benchmark} PROPERTY ${property})
     get_property(own TARGET ${name} PROPERTY ${property})
-    if(property STREQUAL "COMPILE_DEFINITIONS")
-      foreach(definition IN LISTS own)
-        if(definition MATCHES "^[A-Za-z0-9_]+")
-          list(FILTER inherited EXCLUDE REGEX "^${CMAKE_MATCH_0}(=|$)")
-        endif()
-      endforeach()
-    elseif(property STREQUAL "COMPILE_OPTIONS" AND own)
+    if(property STREQUAL "COMPILE_OPTIONS" AND own)
       list(REMOVE_ITEM inherited ${own}) # CMake keeps only the first of two equal options.
     endif()
     set_property(TARGET ${name} PROPERTY ${property} ${inherited} ${own})

@@ -11,7 +11,7 @@ find_package(Accept REQUIRED)
 
 # Languages and testing are enabled for a directory, and it is the caller's that needs them.
 get_directory_property(variables VARIABLES)
-list(FILTER variables INCLUDE REGEX "^CMAKE_(.*_)?(C|CXX[0-9]*|TESTING)(_|$)")
+list(FILTER variables INCLUDE REGEX "^CMAKE_(.*_)?(C|CXX[0-9]*|TESTING|CROSSCOMPILING)(_|$)")
 foreach(variable IN LISTS variables)
   set(${variable} "${${variable}}" PARENT_SCOPE)
 endforeach()

@@ -1,5 +1,7 @@
 // `accept run` and `accept debug`: one program, described on the command line.
+#include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 #include "cli/commands.hpp"
@@ -8,6 +10,7 @@
 #include "runs/debug.hpp"
 #include "runs/execute.hpp"
 #include "support/error.hpp"
+#include "support/process.hpp"
 #include "support/text.hpp"
 
 namespace Accept {
@@ -36,6 +39,11 @@ Description describe_program(const ProgramOptions& options, std::vector<std::str
   if (!elf.starts_with("\177ELF")) fail("{} is not an ELF file", program);
   d.platform = is_arm_elf(elf) ? "zynq" : "host";
   if (const auto test = description_of_program(d.program)) d.companion = test->companion;
+
+  // CMake's try_run() links without the runtime, and would wait out the time limit.
+  if (options.program.empty() && d.platform == "zynq" && d.until.empty() && d.silence == 0 && !read_program(elf).id) {
+    fail("{} lacks Accept's runtime, so it has no exit status. Give --until or --silence.", program);
+  }
 
   for (const std::string& input : options.inputs) d.inputs.push_back({input, fs::absolute(input)});
   for (const std::string& argument : arguments) {
@@ -70,10 +78,20 @@ int status_of(const Result& result) {
   return result.exit_code.value_or(result.status == Status::kPassed ? 0 : 125);
 }
 
+// A run replaces the files/ of an earlier one, and must not take a user's own for that.
+void require_result_folder(const fs::path& folder) {
+  const fs::path files = folder / kFilesFolder;
+  if (fs::exists(files) && !fs::is_empty(files) && !fs::exists(folder / kConsoleFile)) {
+    fail("{} is not from an earlier run, and would be replaced. Choose another folder with -o.", files.native());
+  }
+}
+
 void run_program(const ProgramOptions& options, const std::vector<std::string>& arguments) {
   const Description description = describe_program(options, arguments);
   const TemporaryFolder scratch;
+  const ProcessGroup removes_it_if_we_are_killed(scratch.path());
   const bool keep = !options.folder.empty();
+  if (keep) require_result_folder(options.folder);
   RunOptions run{.folder = keep ? fs::path(options.folder) : scratch.path(),
                  .logs = options.folder,
                  .listener = terminal_listener()};
@@ -94,6 +112,9 @@ void run_program(const ProgramOptions& options, const std::vector<std::string>& 
   const auto& note = run.listener.note;
   if (!keep && !fs::is_empty(run.folder / kFilesFolder)) {
     const fs::path kept = description.name + ".results";
+    const Fd here = open_file(".", O_RDONLY);
+    flock(here.get(), LOCK_EX);  // Tests of one program may run side by side.
+    require_result_folder(kept);
     clear_result_folder(kept);
     fs::copy(run.folder, kept, fs::copy_options::recursive);
     note(fmt::format("the files that it wrote are in {}", (kept / kFilesFolder).native()));

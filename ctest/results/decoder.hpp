@@ -23,6 +23,7 @@ struct Transcript {
   std::map<std::string, std::uint64_t> counters;
   std::uint64_t region_ticks = 0;
   std::uint64_t regions = 0;
+  std::map<std::uint64_t, std::uint64_t> region_ends;  // How many ended at each offset in the text.
   std::string stack;
 
   std::optional<Ending> ending;  // Once set, every byte before it has been verified.

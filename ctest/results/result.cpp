@@ -66,7 +66,7 @@ Result result_from_json_text(std::string_view text) {
 
 void clear_result_folder(const fs::path& folder) {
   if (!fs::create_directories(folder)) {
-    for (const char* name : {kResultFile, kConsoleFile, kTimeFile, kFilesFolder})
+    for (const char* name : {kResultFile, kConsoleFile, kTimeFile, kRegionEndsFile, kFilesFolder})
       fs::remove_all(folder / name);
   }
 }

@@ -59,6 +59,7 @@ Result result_from_json_text(std::string_view text);
 constexpr char kResultFile[] = "result.json";
 constexpr char kConsoleFile[] = "stdout.txt";
 constexpr char kTimeFile[] = "accept_time.txt";
+constexpr char kRegionEndsFile[] = "region_ends.txt";
 constexpr char kFilesFolder[] = "files";
 
 // Removes what an earlier run left under those names, and nothing else.

@@ -19,6 +19,12 @@ void require_files(const Description& description, Phase phase) {
   for (const Input& input : description.inputs) require(input.source, "the input");
 }
 
+void check_expect(const Description& description) try {
+  if (!description.expect.empty()) const Pattern valid(description.expect);
+} catch (const std::exception& error) {
+  fail<InputError>("EXPECT {}", error.what());
+}
+
 void judge(const Description& description, const fs::path& folder, Result& result) {
   const auto console = [&] { return read_file(folder / kConsoleFile); };
   if (result.exit_code && result.exit_code == description.skip_code) {
@@ -90,6 +96,12 @@ void take_transcript(const Transcript& transcript, const Description& descriptio
   }
 }
 
+void save_region_ends(const Transcript& transcript, const fs::path& folder) {
+  std::string lines;
+  for (const auto& [offset, regions] : transcript.region_ends) lines += fmt::format("{} {}\n", offset, regions);
+  if (!lines.empty() && !fs::is_empty(folder / kConsoleFile)) write_file(folder / kRegionEndsFile, lines);
+}
+
 Result execute(const Description& description, const RunOptions& options) {
   clear_result_folder(options.folder);
   fs::create_directory(options.folder / kFilesFolder);
@@ -99,6 +111,7 @@ Result execute(const Description& description, const RunOptions& options) {
   result.backend = description.backend;
   result.platform = description.platform;
   try {
+    check_expect(description);
     require_files(description, options.phase);
     (description.platform == "zynq" ? run_on_zynq : run_on_host)(description, options, result);
   } catch (const InputError& error) {

@@ -92,6 +92,7 @@ void run_on_host(const Description& description, const RunOptions& options, Resu
     transcript.exit_code = WEXITSTATUS(*status);
   }
   take_transcript(transcript, description, result);
+  save_region_ends(transcript, folder);
   if (!status && fs::file_size(folder / kConsoleFile) > kMostConsoleBytes) {
     result.reason =
         fmt::format("the program was stopped after it printed {}", format_bytes(kMostConsoleBytes));

@@ -25,6 +25,9 @@ Job make_job(const Description& description, Phase phase);
 // Copies the times and counters, and the verdict of a run that reported one.
 void take_transcript(const Transcript& transcript, const Description& description, Result& result);
 
+// For eval.py. It writes nothing if there is no text.
+void save_region_ends(const Transcript& transcript, const fs::path& folder);
+
 // Each leaves stdout.txt and files/ in the folder, and the status `passed` if the program exited at all.
 void run_on_host(const Description& description, const RunOptions& options, Result& result);
 void run_on_zynq(const Description& description, const RunOptions& options, Result& result);

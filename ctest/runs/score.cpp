@@ -1,45 +1,9 @@
-#include <cmath>
-
 #include "results/metrics.hpp"
+#include "runs/eval.hpp"
 #include "runs/execute.hpp"
 #include "support/error.hpp"
-#include "support/process.hpp"
-#include "support/text.hpp"
 
 namespace Accept {
-namespace {
-
-constexpr char kEvalDriver[] =
-#include "runs/eval_driver.py.inc"
-    ;
-
-// An eval.py sees the files that the program wrote, and the console text under each name that ACCEPT gave it.
-void lay_out_for_eval(const fs::path& result_folder, const fs::path& view) {
-  fs::copy(result_folder / kFilesFolder, view, fs::copy_options::recursive);
-  for (const char* name : {kConsoleFile, "output.txt", "zynqlog.txt"}) {
-    fs::copy_file(result_folder / kConsoleFile, view / name, fs::copy_options::skip_existing);
-  }
-}
-
-double run_eval(const fs::path& script, const fs::path& precise_folder, const fs::path& folder) {
-  constexpr double kPatience = 600;
-  const TemporaryFolder views;
-  lay_out_for_eval(precise_folder, views.path() / "precise");
-  lay_out_for_eval(folder, views.path() / "approximate");
-  const Finished finished =
-      run_command({.arguments = {"python3", "-B", "-c", kEvalDriver, script, views.path() / "precise",
-                                 views.path() / "approximate"},
-                   .scratch = views.path()},
-                  kPatience);
-  if (!finished.succeeded) fail("{} failed:\n{}", script.native(), last_lines(finished.output, 12));
-  const std::string answer(last_lines(finished.output, 1));
-  char* end = nullptr;
-  const double error = std::strtod(answer.c_str(), &end);
-  if (*end || !std::isfinite(error) || error < 0) fail("score() of {} returned {}", script.native(), answer);
-  return error;
-}
-
-}  // namespace
 
 double error_between(const Description& variant, const fs::path& precise_folder, const fs::path& folder) {
   if (!variant.eval.empty()) return run_eval(variant.eval, precise_folder, folder);

@@ -46,6 +46,7 @@ void take_marked_run(const Capture& capture, const Description& description, con
   const Transcript transcript = decode(capture.token, capture.serial);
   write_file(folder / kConsoleFile, transcript.text);
   take_transcript(transcript, description, result);
+  save_region_ends(transcript, folder);
   result.reason = with_readable_type(result.reason);
   if (!transcript.ending) {
     result.reason += ", and did not answer the deadline's interrupt";

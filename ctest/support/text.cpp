@@ -21,6 +21,22 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
   return row.back();
 }
 
+std::string with_posix_digits(std::string_view expression) {
+  std::string posix;
+  bool in_brackets = false;
+  for (std::size_t i = 0; i < expression.size(); ++i) {
+    if (expression.substr(i).starts_with("\\d")) {
+      posix += in_brackets ? "0-9" : "[0-9]";
+      ++i;
+      continue;
+    }
+    posix += expression[i];
+    if (expression[i] == '[' || expression[i] == ']') in_brackets = expression[i] == '[';
+    if (expression[i] == '\\' && !in_brackets && ++i < expression.size()) posix += expression[i];
+  }
+  return posix;
+}
+
 std::size_t width_of(std::string_view utf8) {
   return std::ranges::count_if(utf8, [](char c) { return (c & 0xC0) != 0x80; });
 }
@@ -110,7 +126,7 @@ std::string format_table(const std::vector<std::vector<std::string>>& rows, std:
 }
 
 Pattern::Pattern(const std::string& expression) {
-  const std::string posix = replace_all(expression, "\\d", "[0-9]");
+  const std::string posix = with_posix_digits(expression);
   if (const int error = regcomp(&by_line_, posix.c_str(), REG_EXTENDED | REG_NOSUB | REG_NEWLINE)) {
     char reason[128];
     regerror(error, &by_line_, reason, sizeof reason);

@@ -16,6 +16,9 @@ class Wire {
 
 void region_ended();
 
+// The bytes of console text that have left stdio.
+std::uint64_t console_size();
+
 // Flushes stdio, calls core::report_end("failure", ...) and stops the program.
 [[noreturn]] void end_in_failure(const char* reason);
 

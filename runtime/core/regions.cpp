@@ -1,5 +1,6 @@
 #include <accept/roi.h>
 #include <accept/runtime.h>
+#include <stdio_ext.h>
 
 #include <cstdarg>
 #include <cstdio>
@@ -10,6 +11,21 @@ namespace {
 
 unsigned depth;
 std::uint64_t began, total_ticks, regions;
+
+// Where in the console text regions ended. ACCEPT left a line break there, and its eval.py scripts count on it.
+struct Place {
+  std::uint64_t offset, regions;
+};
+constexpr std::size_t kMostPlaces = 64;
+Place places[kMostPlaces];
+std::size_t place_count;
+
+void note_place() {
+  if (place_count == kMostPlaces) return;
+  const std::uint64_t offset = Accept::port::console_size() + __fpending(stdout);
+  if (place_count == 0 || places[place_count - 1].offset != offset) places[place_count++].offset = offset;
+  ++places[place_count - 1].regions;
+}
 
 }  // namespace
 
@@ -23,6 +39,7 @@ void accept_roi_end() {
   if (--depth > 0) return;
   total_ticks += now - began;
   ++regions;
+  note_place();
   Accept::port::region_ended();
 }
 
@@ -50,6 +67,7 @@ void close_regions() {
 void report_end(const char* ending, int status, const char* reason) {
   const port::Wire wire;
   if (regions) wire->line("time", total_ticks, regions);
+  for (std::size_t i = 0; i < place_count; ++i) wire->line("place", places[i].offset, places[i].regions);
   if (*reason) wire->line("reason", reason);
   wire->line("end", ending, static_cast<std::uint64_t>(status & 0xFF));
 }

@@ -10,6 +10,7 @@
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <xil_mmu.h>
 
 #include <cerrno>
 #include <csignal>
@@ -114,6 +115,8 @@ wire::Writer* Wire::operator->() const { return &writer; }
 
 void region_ended() {}
 
+std::uint64_t console_size() { return reporting_process ? lseek(STDOUT_FILENO, 0, SEEK_CUR) : 0; }
+
 void end_in_failure(const char* reason) {
   std::fflush(nullptr);
   if (getpid() != reporting_process) std::fprintf(stderr, "%s\n", reason);
@@ -132,3 +135,5 @@ std::uint64_t accept_ticks() {
 std::uint64_t accept_ticks_per_second() { return 1'000'000'000; }
 
 int accept_is_emulated() { return 0; }
+
+__attribute__((weak)) void Xil_SetTlbAttributes(UINTPTR, u32) {}

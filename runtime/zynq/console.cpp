@@ -17,6 +17,7 @@ constexpr std::size_t kFifoSize = 64;
 
 std::uint32_t uart;
 std::size_t held;  // Bytes in the console buffer.
+std::uint64_t printed;
 unsigned wire_users;
 std::uint32_t cpsr_before_wire;
 alignas(wire::Writer) char writer_storage[sizeof(wire::Writer)];
@@ -60,6 +61,7 @@ void start_console() {
 }
 
 void print(const char* bytes, std::size_t size) {
+  printed += size;
   if (core::in_region() && size <= block::kConsoleBufferSize - held) {
     std::memcpy(console_buffer() + held, bytes, size);
     asm volatile("" ::: "memory");  // The deadline may come between the two.
@@ -96,6 +98,8 @@ Wire::~Wire() {
 }
 
 wire::Writer* Wire::operator->() const { return zynq::writer(); }
+
+std::uint64_t console_size() { return zynq::printed; }
 
 void region_ended() {
   if (zynq::held > 0) const Wire flush;

@@ -43,7 +43,8 @@ void describe_data_abort(Text& cause, std::uint32_t sp) {
   asm volatile("mrc p15, 0, %0, c6, c0, 0; mrc p15, 0, %1, c5, c0, 0" : "=r"(address), "=r"(status));
   const std::uint32_t bottom = address_of(accept_stack_bottom);
   const bool stack_is_spent = !between(sp, accept_stack_bottom + 0x100, accept_stack_top);
-  if (stack_is_spent && (address < bottom || address >= 0xC0000000)) {
+  const bool is_probe = address < bottom && bottom - address <= 0x2000;
+  if (is_probe || (stack_is_spent && (address < bottom || address >= 0xC0000000))) {
     cause << "stack overflow: the stack holds " << (address_of(accept_stack_top) - bottom) / 1024
           << " KiB, and STACK sets its size in MiB";
   } else if ((status & 0x40F) == 0x406) {

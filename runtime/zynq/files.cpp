@@ -10,6 +10,7 @@
 namespace Accept::zynq::files {
 namespace {
 
+constexpr std::size_t kLongestName = 255;  // As on the host, where the file will land.
 constexpr std::size_t kBuckets = 2048;
 Node* buckets[kBuckets];
 
@@ -104,7 +105,7 @@ Path::Path(const char* typed) {
     const bool up = length == 2 && part[0] == '.' && part[1] == '.';
     if (up && size > fixed) {
       while (size > fixed && text_[--size] != '/') continue;
-    } else if (size + length + 2 > sizeof text_) {
+    } else if (size + length + 2 > sizeof text_ || length > kLongestName) {
       too_long_ = true;
     } else if (length > 0 && !(length == 1 && *part == '.') && !(up && *typed == '/')) {
       if (size > 0 && text_[size - 1] != '/') text_[size++] = '/';

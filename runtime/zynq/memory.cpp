@@ -1,4 +1,7 @@
 // The MMU and the caches. This runs before .bss is cleared, and while an unaligned access still faults.
+#include <accept/runtime.h>
+#include <xil_mmu.h>
+
 #include <cstdlib>
 #include <cstring>
 
@@ -13,6 +16,7 @@ namespace Accept::zynq {
 namespace {
 
 constexpr std::uint32_t kScu = 0xF8F00000;
+constexpr std::uint32_t kOnChipMemory = 0xFFFC0000;
 constexpr std::uint32_t kL2 = 0xF8F02000;
 
 // Descriptors of 1 MiB sections.
@@ -20,9 +24,10 @@ constexpr std::uint32_t kNoExecute = 0x00010;
 constexpr std::uint32_t kReadOnly = 0x08000;
 constexpr std::uint32_t kNormal = 0x15C06;  // Shareable and write-back, as the ACP needs for coherence.
 constexpr std::uint32_t kDevice = 0x00C06 | kNoExecute;
+constexpr std::uint32_t kNormalPage = 0x577;  // The same as kNormal, for 4 KiB that hold no code.
 
-// Kept out of .bss, which is cleared once the table is in use.
-constexpr std::uint32_t kTableAddress = block::kProgramLimit;
+// Kept out of .bss, which is cleared once the tables are in use.
+constexpr std::uint32_t kTableAddress = block::kProgramLimit, kPagesAddress = kTableAddress + 0x4000;
 
 void map(std::uint32_t first, std::uint32_t last, std::uint32_t attributes) {
   for (std::uint32_t section = first >> 20; section <= last >> 20; ++section) {
@@ -37,7 +42,11 @@ void start_mmu() {
   map(0x40000000, 0xBFFFFFFF, kDevice);               // The FPGA's two windows.
   map(0xE0000000, 0xE02FFFFF, kDevice);               // Peripherals.
   map(0xF8000000, 0xF8FFFFFF, kDevice);               // System control, and the cores' private registers.
-  map(0xFFF00000, 0xFFFFFFFF, kNormal | kNoExecute);  // On-chip memory.
+  // On-chip memory is mapped in pages, so that a stack that wraps below 0 finds as little as possible.
+  reg(kTableAddress + 0xFFF * 4) = kPagesAddress | 1;
+  for (std::uint32_t page = 0xFFF00000; page != 0; page += 0x1000) {
+    reg(kPagesAddress + (page >> 12 & 0xFF) * 4) = page >= kOnChipMemory ? page | kNormalPage : 0;
+  }
 
   reg(kScu + 0x0C) = 0xFFFF;
   set_bits(kScu, 1);
@@ -51,6 +60,13 @@ void start_mmu() {
   asm volatile("mcr p15, 0, %0, c2, c0, 0" ::"r"(kTableAddress | kCachedWalks));
   asm volatile("mcr p15, 0, %0, c3, c0, 0" ::"r"(kClientOfDomain0));
   asm volatile("dsb; mcr p15, 0, %0, c1, c0, 0; isb" ::"r"(kMmuCachesAndPrediction) : "memory");
+}
+
+// Silicon has only the top 64 KiB there unless it is remapped, and the second core waits in the last bytes.
+void clear_on_chip_memory() {
+  const std::uint32_t first = accept_is_emulated() ? kOnChipMemory : 0xFFFF0000;
+  const std::uint32_t end = accept_is_emulated() ? 0 : 0xFFFFFE00;
+  std::memset(at<char>(first), 0, end - first);
 }
 
 void start_l2() {
@@ -72,6 +88,14 @@ void start_l2() {
 
 extern "C" {
 
+void accept_write_back_caches();
+
+// The caches go first, since the section may be about to become uncached.
+__attribute__((weak)) void Xil_SetTlbAttributes(UINTPTR address, u32 attributes) {
+  Accept::zynq::map(address, address, attributes);
+  accept_write_back_caches();
+}
+
 void accept_start_memory() {
   Accept::zynq::start_mmu();
   Accept::zynq::start_l2();
@@ -80,6 +104,7 @@ void accept_start_memory() {
 void accept_start_program() {
   using Accept::zynq::address_of;
   std::memset(accept_bss_start, 0, address_of(_end) - address_of(accept_bss_start));
+  Accept::zynq::clear_on_chip_memory();
   std::atexit(__libc_fini_array);
   __libc_init_array();
   std::exit(__wrap_main());

@@ -31,7 +31,15 @@ struct OpenFile {
   int flags;
 };
 
-constexpr int kFirstFile = 3, kMostFiles = 256;
+struct Stream {
+  const char* path;
+  int fd;
+};
+
+constexpr int kNull = 3;
+constexpr Stream kStreams[] = {{"/dev/stdin", 0}, {"/dev/stdout", 1}, {"/dev/stderr", 2}, {"/dev/null", kNull}};
+
+constexpr int kFirstFile = 4, kMostFiles = 256;
 OpenFile open_files[kMostFiles];
 Node standard_input;
 
@@ -47,7 +55,7 @@ OpenFile* file_of(int fd) {
     const Accept::block::File& given = Accept::zynq::run().standard_input;
     standard_input.data = Accept::zynq::at<char>(given.data);
     standard_input.size = given.size;
-    standard_input.open_count = 2;  // One more than is ever closed, since it must not be freed.
+    standard_input.open_count = 1;
     open_files[fd] = {&standard_input, 0, O_RDONLY};
   }
   return fd >= 0 && fd < kMostFiles && open_files[fd].node ? &open_files[fd] : nullptr;
@@ -57,6 +65,8 @@ int describe(const Node& node, struct stat* status) {
   *status = {};
   status->st_mode = node.is_folder ? S_IFDIR | 0755 : S_IFREG | 0644;
   status->st_size = static_cast<off_t>(node.size);
+  status->st_ino = static_cast<ino_t>(Accept::zynq::address_of(&node) / sizeof node);
+  status->st_mtime = static_cast<time_t>(Accept::zynq::run().epoch_microseconds / 1'000'000);
   status->st_nlink = 1;
   status->st_blksize = 4096;
   return 0;
@@ -70,6 +80,9 @@ int _open(const char* path, int flags, int) {
   int fd = kFirstFile;
   while (fd < kMostFiles && open_files[fd].node) ++fd;
   if (fd == kMostFiles) return failure(EMFILE);
+  for (const auto& [name, stream] : kStreams) {
+    if (std::strcmp(path, name) == 0) return stream;
+  }
   Node* node = files::find(path);
   if ((flags & O_CREAT) && (!node || (flags & O_EXCL))) node = files::create(path, false);
   if (!node) return -1;
@@ -84,7 +97,8 @@ int _open(const char* path, int flags, int) {
 
 int _close(int fd) {
   OpenFile* const file = file_of(fd);
-  if (!file) return is_console(fd) ? 0 : failure(EBADF);
+  if (fd >= 0 && fd < kFirstFile) return 0;
+  if (!file) return failure(EBADF);
   --file->node->open_count;
   files::release(*file->node);
   file->node = nullptr;
@@ -92,6 +106,7 @@ int _close(int fd) {
 }
 
 int _read(int fd, void* buffer, std::size_t size) {
+  if (fd == kNull) return 0;
   OpenFile* const file = file_of(fd);
   if (!file || (file->flags & O_ACCMODE) == O_WRONLY) return failure(EBADF);
   if (file->node->is_folder) return failure(EISDIR);
@@ -103,10 +118,8 @@ int _read(int fd, void* buffer, std::size_t size) {
 }
 
 int _write(int fd, const void* buffer, std::size_t size) {
-  if (is_console(fd)) {
-    Accept::zynq::print(static_cast<const char*>(buffer), size);
-    return static_cast<int>(size);
-  }
+  if (is_console(fd)) Accept::zynq::print(static_cast<const char*>(buffer), size);
+  if (is_console(fd) || fd == kNull) return static_cast<int>(size);
   OpenFile* const file = file_of(fd);
   if (!file || (file->flags & O_ACCMODE) == O_RDONLY) return failure(EBADF);
   if (size == 0) return 0;
@@ -121,6 +134,7 @@ int _write(int fd, const void* buffer, std::size_t size) {
 
 off_t _lseek(int fd, off_t offset, int origin) {
   OpenFile* const file = file_of(fd);
+  if (fd == kNull) return 0;
   if (!file) return failure(is_console(fd) ? ESPIPE : EBADF);
   const std::size_t base = origin == SEEK_SET ? 0 : origin == SEEK_CUR ? file->position : file->node->size;
   const auto position = static_cast<off_t>(base + offset);
@@ -131,7 +145,7 @@ off_t _lseek(int fd, off_t offset, int origin) {
 
 int _fstat(int fd, struct stat* status) {
   if (const OpenFile* const file = file_of(fd)) return describe(*file->node, status);
-  if (!is_console(fd)) return failure(EBADF);
+  if (!is_console(fd) && fd != kNull) return failure(EBADF);
   *status = {};
   status->st_mode = S_IFCHR;
   return 0;

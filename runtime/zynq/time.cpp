@@ -1,5 +1,6 @@
 // The C library's clocks and sleeps. All follow the program's clock, which is not wall time.
 #include <accept/runtime.h>
+#include <accept/zynq.h>
 #include <sys/resource.h>
 #include <sys/time.h>
 #include <sys/times.h>
@@ -18,10 +19,9 @@ constexpr std::uint64_t kMillion = 1'000'000;
 static_assert(CLOCKS_PER_SEC == kMillion, "the toolchain file must be one of Accept's");
 
 int wait(std::uint64_t duration) {
-  for (const std::uint64_t end = microseconds() + duration; microseconds() <= end;) {
-    // Reading the timer is slow on the emulator.
-    for (int turn = 0; turn < 200; ++turn) asm volatile("");
-  }
+  const std::uint64_t end = microseconds() + duration;
+  if (accept_is_emulated()) accept_clock_advance(duration * 1000);
+  while (microseconds() <= end) continue;
   return 0;
 }
 

@@ -1,4 +1,4 @@
-/* The stack comes first, so that it overflows into unmapped addresses however large the frame is.
+/* The stack comes first, so that it overflows into unmapped addresses.
    Code and data begin on 1 MiB boundaries, the unit in which memory.cpp sets permissions. */
 ENTRY(accept_reset)
 
@@ -49,6 +49,8 @@ SECTIONS
   accept_bss_start = accept_thread_data + SIZEOF(.tdata);
 
   .bss ALIGN(ADDR(.tbss) + SIZEOF(.tbss), 64) : { *(.bss .bss.* COMMON) }
+  .noinit (NOLOAD) : { *(.noinit .noinit.*) }
+  . = ALIGN(8); /* Sections that are not named here go before this line. */
   _end = .;
   PROVIDE(end = .);
 

@@ -50,6 +50,7 @@ TEST_CASE("a mistake in a call names its cause and cure", "[diagnostics]") {
       {benchmark + "accept_add_variant(b v NPU tpu)",
        "no NPU back end \"tpu\" in this build. Choose from cpu"},
       {benchmark + "accept_add_variant(b v MAX_ERROR 0.1)", "needs the benchmark to have METRIC"},
+      {benchmark + "accept_add_variant(b v DEFINITIONS A=1 TIMEOUT 7)", "unknown keyword \"TIMEOUT\""},
       {"accept_run_on_zynq(b)", "there is no such executable"},
       {benchmark + "accept_run_on_zynq(b BITFILE x.bit)", "unknown keyword \"BITFILE\""},
       {benchmark + "accept_run_on_zynq(b BITSTREAM absent.bit)", "BITSTREAM names "},

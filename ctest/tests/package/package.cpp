@@ -110,6 +110,32 @@ TEST_CASE("plain executables, libraries and add_test need no extra flags", "[pac
   if (platform == "zynq") CHECK(project.console("hello_cpp") == "hello, hello_cpp\n");
 }
 
+TEST_CASE("the package may be found in a subdirectory, and a network trained in the top one", "[package]") {
+  const Project project("nested", "zynq");
+  project.write("square.c", R"(#include <square_network.h>
+    #include <stdio.h>
+    static void square(const float* in, float* out) { *out = 1 + *in * *in; }
+    int main(void) {
+      float in[200], out[200];
+      for (int i = 0; i < 200; ++i) in[i] = i / 200.0F;
+      accept_npu_map(&square_network, square, in, out, 200);
+      for (int i = 0; i < 200; ++i) printf("%f\n", out[i]);
+    })");
+  project.write("below/CMakeLists.txt", R"(find_package(Accept REQUIRED)
+    accept_add_benchmark(below SOURCES ../square.c METRIC rmse)
+    target_link_libraries(below square)
+    accept_add_variant(below cpu NPU cpu)
+    accept_run_on_zynq(below))");
+  project.write("CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.25)
+    project(Mine C CXX)
+    add_subdirectory(below)
+    accept_add_network(square FILE square.network TRAIN_ON below TOPOLOGY 1 4 1))");
+  REQUIRE_RUNS(project.configure());
+  REQUIRE_RUNS(project.build("square-train"));
+  REQUIRE_RUNS(project.ctest({"-L", "npu", "--no-tests=error"}));
+  CHECK(project.result("below.cpu").error < 0.01);
+}
+
 TEST_CASE("two hundred benchmarks compile the runtime once", "[package]") {
   const Project project("many", "zynq");
   project.write("main.c", "int main(void) { return 0; }");

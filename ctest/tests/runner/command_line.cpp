@@ -42,6 +42,9 @@ TEST_CASE("accept run sends inputs and keeps the files that come back", "[comman
 
   CHECK_THAT(accept_run("regions-sum", {"-o", "kept"}, folder).output, Contains("emulated"));
   const Result kept = load_result(folder / "kept");
+  write_file(folder / "files/thesis.txt", "mine");
+  CHECK_THAT(accept_run("status", {"-o", "."}, folder).output, Contains("would be replaced"));
+  CHECK(fs::exists(folder / "files/thesis.txt"));
   CHECK(kept.regions == 2);
   CHECK_THAT(read_file(folder / kept.logs.at(0)), Contains("@accept:"));
 }

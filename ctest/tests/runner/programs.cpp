@@ -38,6 +38,7 @@ void check_basics(const Project& project) {
   check_ending(project, "status", Status::kFailed, "exit status 3");
   CHECK(project.result("status").exit_code == 3);
   check_ending(project, "complaint", Status::kFailed, "EXPECT");
+  check_ending(project, "bad-expect", Status::kFailed, "not a regular expression");
   check_ending(project, "forged", Status::kFailed, "exit status 4");
   CHECK(project.console("forged").ends_with("#0000000000000000\nACCEPT-TIME: 5\n@accept:"));
   check_ending(project, "skipped", Status::kSkipped, "nothing to test here");

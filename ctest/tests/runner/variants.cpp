@@ -51,3 +51,29 @@ TEST_CASE("variants inherit from their benchmark and are scored against it", "[v
   const std::string labelled = project.ctest({"-N", "-L", "npu", "-FA", ".*"}).output;
   CHECK_THAT(labelled, Contains("scale.idle") && Contains("Total Tests: 1"));
 }
+
+TEST_CASE("ACCEPT's applications build unchanged, and their scripts score every value", "[variants]") {
+  const std::string platform = GENERATE("host", "zynq");
+  const Project project("app_mk", platform);
+  project.copy("app_mk");
+  const std::string load = "def load(): return 0\n";
+  const std::tuple<std::string, std::string, std::string> bad_scripts[] = {
+      {"bad-print", "print 'hello'", "This looks like Python 2"},
+      {"bad-xrange", load + "def score(a, b): return len(xrange(0))", "This looks like Python 2"},
+      {"bad-exit", "import sys\nsys.exit()", "SystemExit"},
+      {"bad-range", load + "def score(a, b): return 7", "from 0 to 1, and returned 7"},
+      {"bad-nan", load + "def score(a, b): return float('nan')", "returned nan"},
+      {"bad-missing", load, "does not define score()"},
+  };
+  for (const auto& [name, script, message] : bad_scripts) project.write(name + ".py", script);
+  REQUIRE_RUNS(project.configure({"-DCMAKE_C_FLAGS=-flto -pedantic -Werror", "-DCMAKE_CXX_FLAGS=-flto -Wconversion -Werror"}));
+  INFO(project.ctest().output);
+  CHECK(project.console("skips") == "1\n73\n4\n");
+  CHECK(project.result("skips.opt").error == 0.25);
+  for (const auto& [name, script, message] : bad_scripts) {
+    const Result result = project.result(name + ".opt");
+    CHECK(result.status == Status::kFailed);
+    CHECK_FALSE(result.error);
+    CHECK_THAT(result.reason, Contains(name + ".py failed") && Contains(message));
+  }
+}

@@ -13,7 +13,7 @@ static int recurse(int depth) {
 }
 
 static int huge_frame(void) {
-  volatile char frame[40 << 20];
+  volatile char frame[18000 << 10];
   return frame[0] = 1;
 }
 

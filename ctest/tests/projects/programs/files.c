@@ -38,6 +38,9 @@ static void read_inputs(void) {
   CHECK(fputc('x', file) == EOF);
   fclose(file);
 
+  put("/dev/null", "w", "nowhere");
+  CHECK(holds("/dev/null", ""));
+
   DIR* const folder = opendir("inputs/tree");
   int entries = 0;
   for (struct dirent* entry; (entry = readdir(folder));) entries += entry->d_name[0] != '.';

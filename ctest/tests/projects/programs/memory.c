@@ -1,4 +1,5 @@
 #include <stdint.h>
+#include <xil_mmu.h>
 
 #include "check.h"
 
@@ -6,6 +7,7 @@ enum { kMiB = 1 << 20 };
 
 static volatile char zeros[32 * kMiB];
 static volatile char filled[kMiB] = {1, [kMiB - 1] = 2};
+__attribute__((section(".noinit"))) static volatile int kept[64];
 static _Thread_local int counted = 5, uncounted;
 
 static int descend(int mebibytes) {
@@ -37,6 +39,10 @@ static void mmu(void) {
   CHECK(table[0x200] == (0x20000000 | 0x15C06));  // DDR: normal, shareable, write-back.
   CHECK((table[0x400] & 0x700F) == 0x0006);       // The FPGA: device.
   CHECK(table[0] == 0);
+
+  // The section at 0 faults until it is mapped.
+  Xil_SetTlbAttributes(0x1234, 0xC02);
+  CHECK(table[0] == 0xC02 && *(volatile int*)(uintptr_t)(zeros[0] + 0x1000) == 0);
 }
 #endif
 
@@ -45,12 +51,16 @@ int main(int argc, char** argv) {
   if (CASE("memory-static")) {
     CHECK(zeros[0] == 0 && zeros[sizeof zeros - 1] == 0 && filled[0] == 1 && filled[kMiB - 1] == 2);
     zeros[0] = zeros[sizeof zeros - 1] = 1;
+    kept[9] = 7;
+    char* volatile fresh = calloc(1, 8192);
+    CHECK(fresh && kept[9] == 7);
     CHECK(++counted == 6 && ++uncounted == 1);
     CHECK((uintptr_t)aligned_alloc(256, 256) % 256 == 0);
   }
   if (CASE("memory-stack")) CHECK(descend(15) == 15);
   if (CASE("memory-big-stack")) CHECK(descend(60) == 60);
-  if (CASE("memory-leftovers")) {  // The emulator's DDR is clear of what the last program left there.
+  if (CASE("memory-leftovers")) {  // The emulator's memory is clear of what the last program left there.
+    CHECK(++*(volatile int*)(uintptr_t)0xFFFF8000 == 1 && ++*(volatile int*)(uintptr_t)0xFFFC0000 == 1);
     volatile char* const unset = malloc(64 * kMiB);
     for (int at = 4096; at < 64 * kMiB; at += kMiB) CHECK(unset[at]++ == 0);
   }

@@ -1,0 +1,16 @@
+# An application in ACCEPT's manner. The test writes the scripts named bad-*.py.
+cmake_minimum_required(VERSION 3.25)
+project(Old C)
+find_package(Accept REQUIRED)
+add_compile_options(-O0)
+add_compile_definitions(FIRST=1)
+
+file(GLOB scripts RELATIVE "${PROJECT_SOURCE_DIR}" *.py)
+foreach(script IN LISTS scripts)
+  cmake_path(GET script STEM name)
+  accept_add_benchmark(${name} SOURCES old.c DATA seed.txt EVAL ${script} MAX_ERROR 1)
+  target_compile_options(${name} PRIVATE -O1)
+  set_target_properties(${name} PROPERTIES C_STANDARD 90 C_EXTENSIONS OFF)
+  accept_add_variant(${name} opt DEFINITIONS FIRST=0)
+  accept_run_on_zynq(${name})
+endforeach()
