@@ -3,7 +3,7 @@
 # Adds the interface library <name> for a header-only library that is installed on this machine. It works when
 # cross-compiling too, where /usr/include itself on the include path would break newlib.
 #
-#   HEADER <path>       as programs include it, such as xsimd/xsimd.hpp; its top folder becomes visible
+#   HEADER <path>       as programs include it, such as catch2/catch.hpp; its top folder becomes visible
 #   PACKAGE <package>   what to install, for the message if the header is missing
 function(accept_add_header_library name)
   _accept_parse_arguments(1 ${ARGC} "HEADER;PACKAGE" "")

@@ -12,8 +12,9 @@ namespace {
 // Time for the deadline's own report to begin.
 constexpr double kGraceSeconds = 2;
 
-// TIMEOUT is in emulated time, which can run this many times slower than the wall clock before we step in.
-constexpr double kEmulatorSlowness = 5;
+// TIMEOUT is in emulated time, which may run this many times slower than the wall clock before we step in.
+// NEON code runs four times slower, and code that polls a register far more.
+constexpr double kEmulatorSlowness = 10;
 constexpr double kEmulatorSecondsPerByte = 100e-6;
 
 // The program's clock stands still while it prints, so only volume shows that it is printing in a loop.
@@ -41,6 +42,7 @@ class Attempt {
       continue;
     capture_.serial = while_reading([&] { loader_.start(); });
     began_ = Clock::now();
+    held_up_before_ = loader_.seconds_held_up();
     capture_.kind = image_.token ? follow_marks() : follow_text();
     // Only a last line shows that the board was there all along.
     if (!image_.token || capture_.kind == Capture::Kind::kSilent) {
@@ -83,8 +85,10 @@ class Attempt {
                                              board_.emulated ? kEmulatorSecondsPerByte : 0);
     const double allowed = job_.timeout * (board_.emulated ? kEmulatorSlowness : 1) + kGraceSeconds;
     const double elapsed = seconds_since(began_);
-    return elapsed > allowed + static_cast<double>(seen_) * seconds_per_byte ||
-           seconds_since(std::max(began_, last_news_)) > allowed ||
+    const double excess = std::max(elapsed - static_cast<double>(seen_) * seconds_per_byte,
+                                   seconds_since(std::max(began_, last_news_))) -
+                          allowed;
+    return (excess > 0 && excess > loader_.seconds_held_up() - held_up_before_) ||
            (elapsed > job_.timeout && text_size > kMostTextPastTimeout);
   }
 
@@ -161,6 +165,7 @@ class Attempt {
   const Listener& listener_;
   Capture& capture_;
   std::size_t seen_ = 0;
+  double held_up_before_ = 0;
   Deadline began_, last_news_ = Clock::now();
 };
 

@@ -97,6 +97,15 @@ void Emulator::interrupt() {
   resume();
 }
 
+double Emulator::seconds_held_up() const {
+  double seconds = 0;
+  std::error_code gone;
+  for (const auto& thread : fs::directory_iterator(fmt::format("/proc/{}/task", qemu_->id()), gone)) {
+    seconds += seconds_kept_waiting(std::stoi(thread.path().filename()));
+  }
+  return seconds;
+}
+
 void Emulator::rest() {
   companion_.reset();
   halt();

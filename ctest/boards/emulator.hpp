@@ -21,6 +21,7 @@ class Emulator : public Loader, public Console {
   void load(const Image& image) override;
   void start() override;
   void interrupt() override;
+  double seconds_held_up() const override;
   void rest() override;
   std::string read(Deadline deadline) override;
 

@@ -43,6 +43,9 @@ class Loader {
   // Makes the deadline's interrupt come now, where the loader can.
   virtual void interrupt() {}
 
+  // A running total of the time for which this machine's load has held the board up.
+  virtual double seconds_held_up() const { return 0; }
+
   // The run is over.
   virtual void rest() {}
 

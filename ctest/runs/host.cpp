@@ -16,14 +16,6 @@ namespace {
 
 constexpr std::uint64_t kMostConsoleBytes = 1 << 30;
 
-// How long a process that has ended, and is not yet reaped, stood ready while others had its CPU.
-double seconds_kept_waiting(int pid) {
-  const Fd file(open(fmt::format("/proc/{}/schedstat", pid).c_str(), O_RDONLY | O_CLOEXEC));
-  double nanoseconds = 0;
-  std::sscanf(read_some(file.get()).c_str(), "%*f %lf", &nanoseconds);
-  return nanoseconds / 1e9;
-}
-
 // Nothing if it had to be stopped.
 std::optional<int> await_program(Process& process, double timeout, const fs::path& console,
                                  const Listener& listener, Result& result) {

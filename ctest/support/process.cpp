@@ -81,8 +81,8 @@ int start_guard(int victim, const fs::path& scratch, Fd& lifeline) {
 }  // namespace
 
 // The leader ends at once and is not reaped, so the group outlasts every kill. Its guard stays outside it.
-ProcessGroup::ProcessGroup() : leader_(spawn({{"/bin/sh", "-c", ":"}}, 0)) {
-  guard_ = start_guard(-leader_, "", lifeline_);
+ProcessGroup::ProcessGroup(const fs::path& scratch) : leader_(spawn({{"/bin/sh", "-c", ":"}}, 0)) {
+  guard_ = start_guard(-leader_, scratch, lifeline_);
 }
 
 ProcessGroup::~ProcessGroup() {
@@ -119,6 +119,13 @@ std::optional<int> Process::wait(Deadline deadline) {
 
 void Process::signal(int number) const {
   if (pid_ && !status_) kill(pid_, number);
+}
+
+double seconds_kept_waiting(int thread) {
+  const Fd file(open(fmt::format("/proc/{}/schedstat", thread).c_str(), O_RDONLY | O_CLOEXEC));
+  double nanoseconds = 0;
+  std::sscanf(read_some(file.get()).c_str(), "%*f %lf", &nanoseconds);
+  return nanoseconds / 1e9;
 }
 
 Fd watch_process(int pid) {

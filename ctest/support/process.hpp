@@ -12,7 +12,7 @@ namespace Accept {
 // What is in the group ends with this object, and with this process, even if it is killed.
 class ProcessGroup {
  public:
-  ProcessGroup();
+  explicit ProcessGroup(const fs::path& scratch = {});  // A temporary folder that goes with it.
   ProcessGroup(const ProcessGroup&) = delete;
   ~ProcessGroup();
 
@@ -64,6 +64,9 @@ class Process {
   Fd pidfd_;
   std::optional<int> status_;
 };
+
+// How long a thread has stood ready while others had its CPU. A process is asked before it is reaped.
+double seconds_kept_waiting(int thread);
 
 // Has input once that process has ended.
 Fd watch_process(int pid);

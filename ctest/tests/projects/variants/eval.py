@@ -1,6 +1,6 @@
 def load() -> str:
     with open("output.txt", encoding="utf-8") as console:
-        assert console.readline().startswith("value:")
+        assert console.read().startswith("\nvalue:")
     return "file:value.txt"
 
 
