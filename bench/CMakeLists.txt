@@ -1,22 +1,16 @@
 # One folder a benchmark, each written as a user of the package would write it.
-add_subdirectory(mandelbrot)
-add_subdirectory(reduction)
-add_subdirectory(vadd)
+set(npu_suite blackscholes fft inversek2j jmeint jpeg kmeans sobel)
+foreach(folder ${npu_suite} mandelbrot reduction vadd)
+  add_subdirectory(${folder})
+endforeach()
 
 option(ACCEPT_BUILD_PEERS "Build the comparisons with other libraries in bench/peers" OFF)
 if(ACCEPT_BUILD_PEERS)
   add_subdirectory(peers)
 endif()
-add_subdirectory(blackscholes)
-add_subdirectory(fft)
-add_subdirectory(inversek2j)
-add_subdirectory(jmeint)
-add_subdirectory(jpeg)
-add_subdirectory(kmeans)
-add_subdirectory(sobel)
 
 if(ACCEPT_ZYNQ)
-  foreach(name blackscholes fft inversek2j jmeint jpeg kmeans sobel)
+  foreach(name ${npu_suite})
     set(results "${CMAKE_BINARY_DIR}/results/${name}")
     add_test(NAME ${name}.close-to-float COMMAND awk -f "${CMAKE_CURRENT_SOURCE_DIR}/close_to_float.awk"
       "${results}.cpu/result.json" "${results}.fpga/result.json")

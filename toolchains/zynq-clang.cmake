@@ -8,17 +8,15 @@ if(NOT ACCEPT_CLANG)
   message(FATAL_ERROR "clang was not found. Install the package clang, or set ACCEPT_CLANG.")
 endif()
 
-foreach(language C CXX ASM)
-  set(CMAKE_${language}_COMPILER "${ACCEPT_CLANG}")
-  set(CMAKE_${language}_COMPILER_TARGET arm-none-eabi)
-  # GCC's libraries have short enums. Backtraces look functions up through the address ranges.
-  # No library supplies a function to read the thread pointer.
-  string(APPEND CMAKE_${language}_FLAGS_INIT " -fshort-enums -gdwarf-aranges -mtp=cp15")
+# GCC's libraries have short enums. Backtraces look functions up through the address ranges.
+# No library supplies a function to read the thread pointer.
+foreach(language C CXX)
+  set(CMAKE_${language}_COMPILER "${ACCEPT_CLANG}" --target=arm-none-eabi ${ACCEPT_FLAGS}
+      -fshort-enums -gdwarf-aranges -mtp=cp15)
 endforeach()
 
 # Clang gets the headers of GCC's newlib and libstdc++, but keeps its own intrinsics.
-separate_arguments(accept_cpu_flags UNIX_COMMAND "${ACCEPT_CPU_FLAGS}")
-execute_process(COMMAND "${ACCEPT_GXX}" ${accept_cpu_flags} -xc++ -E -v /dev/null
+execute_process(COMMAND "${ACCEPT_GXX}" ${ACCEPT_CPU_FLAGS} -xc++ -E -v /dev/null
                 OUTPUT_QUIET ERROR_VARIABLE accept_folders)
 string(REGEX REPLACE ".*<\\.\\.\\.> search starts here:\n (.*)\nEnd of search list.*" "\\1"
        accept_folders "${accept_folders}")
@@ -28,6 +26,6 @@ list(FILTER accept_folders INCLUDE REGEX "/c\\+\\+/")
 list(APPEND CMAKE_C_STANDARD_INCLUDE_DIRECTORIES "${accept_newlib}")
 list(APPEND CMAKE_CXX_STANDARD_INCLUDE_DIRECTORIES ${accept_folders} "${accept_newlib}")
 
-set(accept_link "${ACCEPT_CPU_FLAGS} <LINK_FLAGS> <OBJECTS> -o <TARGET> <LINK_LIBRARIES>")
+string(JOIN " " accept_link ${ACCEPT_CPU_FLAGS} "<LINK_FLAGS> <OBJECTS> -o <TARGET> <LINK_LIBRARIES>")
 set(CMAKE_C_LINK_EXECUTABLE "\"${ACCEPT_GCC}\" ${accept_link}")
 set(CMAKE_CXX_LINK_EXECUTABLE "\"${ACCEPT_GXX}\" ${accept_link}")

@@ -4,7 +4,7 @@
 #   ACCEPT_TOOLCHAIN_PREFIX  what stands before "gcc", with or without a folder; default arm-none-eabi-
 #   ACCEPT_FLOAT_ABI         hard (default) or softfp
 # Defines:
-#   ACCEPT_ZYNQ, ACCEPT_GCC, ACCEPT_GXX, ACCEPT_CPU_FLAGS
+#   ACCEPT_ZYNQ, ACCEPT_GCC, ACCEPT_GXX, ACCEPT_CPU_FLAGS, ACCEPT_FLAGS
 
 set(CMAKE_SYSTEM_NAME Generic)
 set(CMAKE_SYSTEM_PROCESSOR arm)
@@ -24,15 +24,16 @@ if(NOT ACCEPT_GCC OR NOT ACCEPT_GXX)
                       "gcc-arm-none-eabi and libstdc++-arm-none-eabi-newlib, or set ACCEPT_TOOLCHAIN_PREFIX.")
 endif()
 
-set(ACCEPT_CPU_FLAGS "-mcpu=cortex-a9 -mfpu=neon -mfloat-abi=${ACCEPT_FLOAT_ABI}")
-foreach(language C CXX ASM)
-  # -g costs the board nothing and gives backtraces. Plain char is signed, as on an x86 desktop.
-  set(CMAKE_${language}_FLAGS_INIT
-      "${ACCEPT_CPU_FLAGS} -g -fsigned-char -ffunction-sections -fdata-sections -Wno-psabi")
+# These go in the compiler's command, where a user's CMAKE_C_FLAGS does not replace them.
+# -g costs the board nothing and gives backtraces. Plain char is signed, as on an x86 desktop.
+# Catch2 has no signals to catch: a fault ends the run, with a backtrace.
+set(ACCEPT_CPU_FLAGS -mcpu=cortex-a9 -mfpu=neon -mfloat-abi=${ACCEPT_FLOAT_ABI})
+set(ACCEPT_FLAGS ${ACCEPT_CPU_FLAGS} -g -fsigned-char -ffunction-sections -fdata-sections -Wno-psabi
+    -DCATCH_CONFIG_NO_POSIX_SIGNALS)
+set(CMAKE_ASM_COMPILER "${ACCEPT_GCC}" ${ACCEPT_CPU_FLAGS} -g)
+foreach(language C CXX)
   set(CMAKE_${language}_STANDARD_INCLUDE_DIRECTORIES "${CMAKE_CURRENT_LIST_DIR}/newlib")
 endforeach()
-# There are no signals to catch: a fault ends the run, with a backtrace.
-string(APPEND CMAKE_CXX_FLAGS_INIT " -DCATCH_CONFIG_NO_POSIX_SIGNALS")
 # Stubs for the system calls that the runtime lacks. They also let CMake's checks link a program.
 set(CMAKE_EXE_LINKER_FLAGS_INIT "--specs=nosys.specs")
 
