@@ -64,7 +64,7 @@ double seconds_per_call(const std::function<void()>& way, int calls) {
 // The best nanoseconds a row of each contender. They take turns, so a busy machine slows all alike.
 std::vector<double> race(const Job& job, const std::vector<Ways>& contenders) {
   std::vector<double> best(contenders.size(), INFINITY);
-  for (int round = 0; round < 9; ++round) {
+  for (int round = 0; round < 15; ++round) {
     for (std::size_t c = 0; c < contenders.size(); ++c) {
       for (const auto& way : contenders[c]) {
         std::fill_n(job.out, job.rows * job.layers.back().outputs, -1);

@@ -39,13 +39,35 @@ fann_train_data* draw_rows(const Task& task, unsigned rows) {
   return data;
 }
 
-double rmse(fann* network, fann_train_data* data) {
-  double total = 0;
+// fann_save_train writes 0.9999999 as 0.
+void save_rows(const fann_train_data* data, const char* path) {
+  std::ofstream file(path);
+  file.precision(9);
+  file << data->num_data << ' ' << data->num_input << ' ' << data->num_output << '\n';
+  for (unsigned row = 0; row < data->num_data; ++row) {
+    for (unsigned i = 0; i < data->num_input; ++i) file << data->input[row][i] << ' ';
+    for (unsigned o = 0; o < data->num_output; ++o) file << data->output[row][o] << '\n';
+  }
+}
+
+struct Errors {
+  double relative;  // row-relative-error, the metric of inversek2j
+  double rmse;
+};
+
+Errors errors_of(fann* network, fann_train_data* data) {
+  double relative = 0, squares = 0;
   for (unsigned row = 0; row < data->num_data; ++row) {
     const float* out = fann_run(network, data->input[row]);
-    for (unsigned o = 0; o < data->num_output; ++o) total += std::pow(out[o] - data->output[row][o], 2);
+    double distance = 0, length = 0;
+    for (unsigned o = 0; o < data->num_output; ++o) {
+      distance += std::pow(out[o] - data->output[row][o], 2);
+      length += std::pow(data->output[row][o], 2);
+    }
+    relative += std::fmin(1, std::sqrt(distance / length));
+    squares += distance;
   }
-  return std::sqrt(total / data->num_data / data->num_output);
+  return {relative / data->num_data, std::sqrt(squares / data->num_data / data->num_output)};
 }
 
 fann* make_network(const Task& task, fann_activationfunc_enum hidden) {
@@ -57,8 +79,8 @@ fann* make_network(const Task& task, fann_activationfunc_enum hidden) {
 }
 
 // FANN's best over its algorithms and activations, judged on the test rows themselves as it goes.
-double best_of_fann(const Task& task, fann_train_data* training, fann_train_data* test, double seconds) {
-  double best = INFINITY;
+Errors best_of_fann(const Task& task, fann_train_data* training, fann_train_data* test, double seconds) {
+  Errors best{INFINITY, INFINITY};
   for (const auto algorithm : {FANN_TRAIN_RPROP, FANN_TRAIN_QUICKPROP, FANN_TRAIN_INCREMENTAL}) {
     for (const auto hidden : {FANN_SIGMOID, FANN_SIGMOID_SYMMETRIC}) {
       fann* network = make_network(task, hidden);
@@ -67,10 +89,12 @@ double best_of_fann(const Task& task, fann_train_data* training, fann_train_data
       fann_set_training_algorithm(network, algorithm);
       fann_set_train_error_function(network, FANN_ERRORFUNC_LINEAR);
       if (algorithm == FANN_TRAIN_INCREMENTAL) fann_set_learning_rate(network, 0.1F);
-      for (double spent = 0; spent < seconds; best = std::fmin(best, rmse(network, test))) {
+      for (double spent = 0; spent < seconds;) {
         const std::clock_t start = std::clock();
         for (int epoch = 0; epoch < 20; ++epoch) fann_train_epoch(network, training);
         spent += static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
+        const Errors now = errors_of(network, test);
+        best = {std::fmin(best.relative, now.relative), std::fmin(best.rmse, now.rmse)};
       }
       fann_destroy(network);
     }
@@ -101,24 +125,29 @@ fann* load_ours(const Task& task, const char* path) {
   return network;
 }
 
+void print_line(const char* name, double ours, double theirs) {
+  std::printf("  %-14s %10.3g %10.3g %10.3g\n", name, ours, theirs, ours / theirs);
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
   const double fann_seconds = argc > 1 ? std::atof(argv[1]) : 10;
-  std::printf("%-12s %12s %8s %12s %8s %12s %12s\n", "task", "Accept RMSE", "CPU s", "FANN RMSE", "CPU s",
-              "error ratio", "time ratio");
   for (const Task& task : {Task{"inversek2j", 2, 8, 2, draw_arm}, Task{"fft", 1, 8, 2, draw_twiddle}}) {
     fann_train_data *training = draw_rows(task, 10000), *test = draw_rows(task, 10000);
-    fann_save_train(training, "peer.data");
+    save_rows(training, "peer.data");
     const std::string command =
-        "'" ACCEPT_PROGRAM "' train peer.data -o peer.network --activation sigmoid --effort 0.5 --topology " +
+        "'" ACCEPT_PROGRAM "' train peer.data -o peer.network --activation sigmoid --effort 0.7 --topology " +
         std::to_string(task.inputs) + "-" + std::to_string(task.hidden) + "-" + std::to_string(task.outputs) +
         " > peer.log 2>&1";
     const double before = seconds_of_children();
     if (std::system(command.c_str()) != 0) return std::puts("accept train failed: see peer.log"), 1;
-    const double seconds = seconds_of_children() - before, ours = rmse(load_ours(task, "peer.network"), test);
-    const double theirs = best_of_fann(task, training, test, fann_seconds);
-    std::printf("%-12s %12.3g %8.2f %12.3g %8.2f %12.3g %12.3g\n", task.name, ours, seconds, theirs,
-                fann_seconds, ours / theirs, seconds / fann_seconds);
+    const double seconds = seconds_of_children() - before;
+    const Errors ours = errors_of(load_ours(task, "peer.network"), test);
+    const Errors theirs = best_of_fann(task, training, test, fann_seconds);
+    std::printf("%-16s %10s %10s %10s\n", task.name, "Accept", "FANN", "ratio");
+    print_line("relative error", ours.relative, theirs.relative);
+    print_line("RMSE", ours.rmse, theirs.rmse);
+    print_line("CPU seconds", seconds, fann_seconds);
   }
 }

@@ -20,8 +20,8 @@ class RowLanes {
   static constexpr int kRows = kVectors * kLanes;
   static constexpr int kCost =
       kVectors * ((Layers.outputs * neuron_cost(Layers)) + ... + (3 * (kInputs + kOutputs)));
-  // Long passes over few values at a time: as many blocks as half of a level 1 cache holds.
-  static constexpr int kMostBlocks = 1 + 4096 / (kRows * (Layers.outputs + ... + kInputs));
+  // Long passes over few values at a time: as many blocks as fill about half of a level 1 cache.
+  static constexpr int kMostBlocks = 1 + 3072 / (kRows * (Layers.outputs + ... + kInputs));
 
   static void run(const float* weights, const float* in, float* out, int blocks) {
     alignas(64) float lanes[kMostBlocks * kInputs * kRows];

@@ -122,6 +122,11 @@ ACCEPT_INLINE Floats<8> at_least(Floats<8> limit, Floats<8> a) { return _mm256_m
 ACCEPT_INLINE Floats<8> at_most(Floats<8> limit, Floats<8> a) { return _mm256_min_ps(limit, a); }
 #endif
 #ifdef __AVX512F__
+// Dividing 16 lanes takes longer than all the rest of a sigmoid, so an estimate is refined instead.
+ACCEPT_INLINE Floats<16> divide(Floats<16> a, Floats<16> b) {
+  const Floats<16> inverse = _mm512_maskz_rcp14_ps(-1, b), rough = a * inverse;
+  return rough + inverse * (a - rough * b);
+}
 ACCEPT_INLINE Floats<16> at_least(Floats<16> limit, Floats<16> a) {
   return _mm512_maskz_max_ps(-1, limit, a);
 }
