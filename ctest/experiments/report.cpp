@@ -158,7 +158,8 @@ class ChapterWriter {
 std::string overview_row(const Chapter& chapter, int number) {
   std::vector<std::string> winners;
   for (const Series* series : worth_having(chapter))
-    winners.push_back(fmt::format("<span class=\"optimal\">{}</span> ({})", html_escaped(series->name),
+    winners.push_back(fmt::format("<span class=\"{}\">{}</span> ({})",
+                                  is_within_noise(*series) ? "soft" : "optimal", html_escaped(series->name),
                                   summary_of(*series)));
   const Series& precise = chapter.training.front();
   return fmt::format("<tr><td><a href=\"#c{}\">{}</a></td><td>{}</td><td class=\"winners\">{}</td></tr>\n",

@@ -122,16 +122,19 @@ std::string format_findings(const Findings& findings) {
   for (auto chapter = chapters.begin(); chapter != chapters.end();) {
     const std::string place = chapter->training.front().place();
     std::vector<const Series*> training, test;
-    std::vector<std::string> winners;
+    std::vector<std::string> winners, doubtful;
     for (; chapter != chapters.end() && chapter->training.front().place() == place; ++chapter) {
       for (const Series& series : chapter->training) training.push_back(&series);
       for (const Series& series : chapter->test) test.push_back(&series);
       for (const Series* series : worth_having(*chapter))
-        winners.push_back(series->name + (is_within_noise(*series) ? " (within the noise)" : ""));
+        (is_within_noise(*series) ? doubtful : winners).push_back(series->name);
     }
     text += format_phase(training) + (test.empty() ? "" : format_phase(test));
-    text += fmt::format("Worth having on {}: {}\n\n", place,
-                        winners.empty() ? "no variant" : join(winners, ", "));
+    text +=
+        fmt::format("Worth having on {}: {}\n", place, winners.empty() ? "no variant" : join(winners, ", "));
+    if (!doubtful.empty())
+      text += fmt::format("Too close to call without more repetitions: {}\n", join(doubtful, ", "));
+    text += '\n';
   }
   if (std::ranges::any_of(findings.series, &Series::emulated)) text += fmt::format("{}\n\n", kEmulatedCaveat);
   if (std::ranges::any_of(findings.series, was_disturbed)) text += fmt::format("{}\n\n", kDisturbedCaveat);

@@ -60,11 +60,10 @@ def overhead() -> None:
 
 
 def cached() -> None:
-    folder = build("many", "-DMANY=ON")
     print("100 programs, every run stored, with the check of the build and all output:")
-    for repetitions in (100, 1000):
+    for name, repetitions in (("some", 100), ("many", 1000)):
+        folder = build(name, "-DMANY=ON")
         exp(folder, "^many", repetitions)
-    for repetitions in (10, 100, 1000):
         seconds, megabytes = min(exp(folder, "^many", repetitions) for _ in range(2))
         print(f"  {100 * repetitions:7} runs {seconds:6.2f} s {megabytes:6.0f} MB")
 

@@ -77,6 +77,9 @@ TEST_CASE("every text stays text in HTML and CSV", "[output]") {
 
   const std::string html = render_report({findings}, "/");
   CHECK_THAT(html, Contains("<svg") && Contains("&#34;&#60;b onclick=&#39;x&#39;&#62;") && !Contains("<b "));
+  Findings noisy = findings;
+  noisy.series[1].speedup->low = 0.9;
+  CHECK_THAT(format_findings(noisy), Contains("no variant\nToo close to call"));
   for (const std::string& csv : {runs_as_csv(findings), series_as_csv(findings)}) {
     CHECK_THAT(csv, Contains("\n\"'=1+2,\"\"<b onclick='x'>\","));
     CHECK_THAT(csv, !Contains("\"=") && !Contains(",=") && !Contains("\n="));
