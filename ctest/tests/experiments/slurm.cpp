@@ -28,7 +28,7 @@ SlurmUser=root
 SlurmdParameters=config_overrides
 ReturnToService=2
 MailProg=/bin/true
-MaxArraySize=3
+Include {0}/limits.conf
 SchedulerParameters=batch_sched_delay=0,sched_min_interval=0,sched_interval=1
 StateSaveLocation={0}/state
 SlurmdSpoolDir={0}/%n
@@ -58,10 +58,16 @@ class Cluster {
     write_file(folder / "slurm.conf",
                fmt::format(kSlurmConfig, folder.native(), host.substr(0, host.find('.'))));
     setenv("SLURM_CONF", (folder / "slurm.conf").c_str(), 1);
-    daemons_.emplace_back(Command{{"slurmctld", "-D"}});
-    REQUIRE(eventually([] { return run({{"scontrol", "ping"}}).status == 0; }, 60));
+    restart_controller(3);
     for (const char* node : {"n1", "n2"}) daemons_.emplace_back(Command{{"slurmd", "-D", "-N", node}});
     REQUIRE(eventually([] { return run({{"sinfo", "-h", "-o", "%D %t"}}).output == "2 idle\n"; }, 60));
+  }
+
+  // It forgets every job.
+  void restart_controller(int max_array_size) {
+    write_file(folder_->path() / "limits.conf", fmt::format("MaxArraySize={}\n", max_array_size));
+    controller_.emplace(Command{{"slurmctld", "-D", "-c"}});
+    REQUIRE(eventually([] { return run({{"scontrol", "ping"}}).status == 0; }, 60));
   }
 
   // Every job that there has been, or with `states` only some.
@@ -73,6 +79,7 @@ class Cluster {
 
  private:
   std::optional<TemporaryFolder> folder_;
+  std::optional<Process> controller_;
   std::list<Process> daemons_;
 };
 
@@ -135,7 +142,7 @@ void check_packing_and_edits(const Subject& host) {
   check_same_nodes(host.findings(), 40);
 }
 
-void check_mishaps(const Subject& host) {
+void check_mishaps(const Subject& host, Cluster& cluster) {
   const fs::path gate = host.source / "gate";
   const Words options{"--slurm", "--reps=2", "--test-reps=0", "--no-build"};
   const auto while_a_job_runs = [&](const std::function<void(Process&)>& disturb) {
@@ -166,6 +173,19 @@ void check_mishaps(const Subject& host) {
     check_same_nodes(host.findings(), 2);
   });
 
+  while_a_job_runs([&](Process& process) {  // The job is lost.
+    cluster.restart_controller(3);
+    REQUIRE(eventually([&] { return split(read_file(host.marks), '\n').size() > 1; }, 120));
+    fs::remove(gate);
+    CHECK(process.wait(after(120)) == 0);
+    check_same_nodes(host.findings(), 2);
+  });
+
+  REQUIRE(eventually([] { return Cluster::jobs("pending,running,completing").empty(); }));
+  cluster.restart_controller(0);  // No arrays at all.
+  REQUIRE_RUNS(host.exp({"--slurm", "--reps=3", "--test-reps=0", "--no-build", "--pack=0", "--force"}));
+  CHECK(check_same_nodes(host.findings(), 3).size() == 3);
+
   const auto refusal = [&](const Words& more) {
     Words all{"--slurm", "--force", "--no-build"};
     all.insert(all.end(), more.begin(), more.end());
@@ -186,7 +206,7 @@ void check_mishaps(const Subject& host) {
 }  // namespace
 
 TEST_CASE("host runs go through Slurm while Zynq runs go to two boards", "[slurm]") {
-  const Cluster cluster;
+  Cluster cluster;
   constexpr char kLists[] = R"(
     accept_add_benchmark(b SOURCES work.c METRIC mean-relative-error)
     accept_add_variant(b v DEFINITIONS COST=50 [[WITH="edit.h"]])
@@ -204,5 +224,5 @@ TEST_CASE("host runs go through Slurm while Zynq runs go to two boards", "[slurm
   REQUIRE_RUNS(host.build());
   check_both_platforms_at_once(host, zynq);
   check_packing_and_edits(host);
-  check_mishaps(host);
+  check_mishaps(host, cluster);
 }
