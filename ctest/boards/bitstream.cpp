@@ -66,7 +66,7 @@ std::string read_packets(std::string_view payload, bool must_close) {
     const std::uint32_t header = take_big_endian(payload, 4), type = header >> 29;
     if ((type != 1 && type != 2) || header == kBeginEncryption) return part;  // The rest cannot be read.
     std::string_view words = take_bytes(payload, std::size_t{4} * (header & (type == 1 ? 0x7FF : 0x7FFFFFF)));
-    if (header == kWriteIdcode) part = part_with_id(take_big_endian(words, 4));
+    if (header == kWriteIdcode && part.empty()) part = part_with_id(take_big_endian(words, 4));
     if (!part.empty() && !must_close) return part;
     if (header == kWriteCommand && take_big_endian(words, 4) == kDesync) return part;
   }
@@ -184,7 +184,7 @@ std::uint32_t idcode_of(std::string_view part) {
 }
 
 std::string part_name(std::string_view full_name) {
-  const std::string name = canonical_name(full_name);
+  std::string name = canonical_name(full_name);
   const std::size_t family = name.find("7z");
   if (family == name.npos || name.size() < family + 5) return name;
   // The single-core parts end in "s", and so does the start of the package name "sbg".

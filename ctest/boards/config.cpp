@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <thread>
 
 #include "boards/bitstream.hpp"
@@ -50,9 +51,13 @@ class Section {
 
   template <class Number>
   void read(const char* key, Number& value, double least, double most) {
-    const std::string kind = fmt::format("a number from {} to {}", least, most);
-    read(key, value, kind);
-    if (!(value >= least && value <= most)) refuse(key, fmt::format("{} must be {}", key, kind));
+    constexpr bool kWhole = std::is_integral_v<Number>;
+    const std::string kind = fmt::format("a {}number from {} to {}", kWhole ? "whole " : "", least, most);
+    double number = value;
+    read(key, number, kind);
+    if (!(number >= least && number <= most) || (kWhole && number != std::floor(number)))
+      refuse(key, fmt::format("{} must be {}", key, kind));
+    value = static_cast<Number>(number);
   }
 
   void read(const char* key, std::vector<std::string>& words) {
@@ -220,7 +225,7 @@ std::vector<BoardConfig> parse_boards(std::string_view text, const fs::path& fil
   }
   Section top(document, file);
   int format = kBoardsFormat;
-  top.read("format", format, "a whole number");
+  top.read("format", format, 1, 1e6);
   if (format != kBoardsFormat) top.refuse("format", fmt::format("format {} needs a newer Accept", format));
   const toml::node* const tables = top.find("board");
   top.refuse_other_keys();

@@ -18,6 +18,8 @@ namespace {
 
 using Words = std::vector<std::string>;
 
+constexpr char kAccept[] = BUILD_FOLDER "/bin/accept";
+
 void run(const Words& arguments, const fs::path& folder, const Words& environment = {}) {
   const Finished finished = run_command({arguments, folder, environment}, 600);
   if (!finished.succeeded) fail("{} failed:\n{}", arguments[0], finished.output);
@@ -109,14 +111,13 @@ double median(std::vector<double> values) {
 
 void measure_overhead(const fs::path& folder, const fs::path& elf, bool ssh) {
   constexpr int kRuns = 25;
-  const std::string accept = BUILD_FOLDER "/bin/accept";
   const lab::Lab lab(BUILD_FOLDER, {.ssh = ssh});
   BareLoader bare(elf);
   if (!ssh) write_designs(folder, lab.folder() / "ps7_init.tcl");
   write_file(folder / "data", "hello\n");
-  run({accept, "hold"}, folder, lab.environment());
+  run({kAccept, "hold"}, folder, lab.environment());
   for (const std::string design : {"", "design.bit", "design.xsa"}) {
-    Words command{accept, "run", elf, "--data", "data", "-o", "result"};
+    Words command{kAccept, "run", elf, "--data", "data", "-o", "result"};
     if (!design.empty()) command.insert(command.end(), {"--bitstream", design});
     std::vector<double> ours, least;
     for (int i = 0; i < kRuns; ++i) {
@@ -127,7 +128,7 @@ void measure_overhead(const fs::path& folder, const fs::path& elf, bool ssh) {
                ssh ? "over ssh" : "local", design.empty() ? "no bitstream" : design, median(ours),
                median(least), median(ours) - median(least));
   }
-  run({accept, "release"}, folder, lab.environment());
+  run({kAccept, "release"}, folder, lab.environment());
 }
 
 // What takes 58 s at 115200 baud, on a line that is paced like a real one.
@@ -136,7 +137,7 @@ void measure_output(const fs::path& folder, const fs::path& elf) {
   const lab::Lab lab(BUILD_FOLDER, {.wiring = {.paced = true}, .keys = {{"baud", "921600"}}});
   write_file(folder / "data", std::string(kBytes, 'x'));
   const double taken = milliseconds([&] {
-    run({BUILD_FOLDER "/bin/accept", "run", elf, "--data", "data"}, folder, lab.environment());
+    run({kAccept, "run", elf, "--data", "data"}, folder, lab.environment());
   });
   fmt::print("{} bytes at 921600 baud: {:.2f} s with opening the board, of which the wire needs {:.2f} s\n",
              kBytes, taken / 1e3, kBytes / 92160.0);

@@ -66,6 +66,29 @@ TEST_CASE("Waiting says who holds the board, under any name, and the lock dies w
   CHECK(eventually([&] { return bench.processes().empty(); }));
 }
 
+TEST_CASE("The lock holds against another user of the machine", "[sharing]") {
+  if (geteuid() != 0) {
+    WARN("only root can be another user");
+    SUCCEED();
+    return;
+  }
+  Bench bench;
+  const EndlessRun holder(bench);
+  REQUIRE(eventually([&] { return bench.count("start") == 1; }));
+  // They can read none of our files, and need none.
+  const TemporaryFolder theirs;
+  fs::permissions(theirs.path(), fs::perms::others_read | fs::perms::others_exec, fs::perm_options::add);
+  fs::copy_file(accept_program(), theirs.path() / "accept");
+  write_file(theirs.path() / "boards.toml",
+             fmt::format("[board.mine]\nmodel = 'zc702'\nloader = 'xmd'\nserial = '{}'\n",
+                         bench.board().serial_port.native()));
+  CHECK_THAT(run({{"setpriv", "--reuid=65534", "--regid=65534", "--clear-groups", "./accept", "boards",
+                   "--boards", "boards.toml"},
+                  theirs.path()})
+                 .output,
+             Contains("held by root"));
+}
+
 TEST_CASE("An idle board stays open until another process waits for it", "[sharing]") {
   Bench bench({.boards = 2});
   bench.hold();
