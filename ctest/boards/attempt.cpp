@@ -1,7 +1,5 @@
 #include "boards/attempt.hpp"
 
-#include <future>
-
 #include "results/decoder.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -33,14 +31,24 @@ class Attempt {
         listener_(listener),
         capture_(capture) {}
 
+  ~Attempt() {
+    loader_.meanwhile = [] {};
+  }
+
   void run() {
     capture_.token = image_.token;
-    capture_.serial.clear();
-    while_reading([&] { loader_.load(image_); });
+    // A serial port holds little, and some loaders do not return until it has been read.
+    loader_.meanwhile = [this] {
+      if (listener_.cancelled()) throw Cancelled();
+      capture_.serial += console_.read(Clock::now());
+    };
+    loader_.load(image_);
     for (const Deadline end = after(board_.start_timeout);
          !console_.read(Clock::now()).empty() && !is_past(end);)
       continue;
-    capture_.serial = while_reading([&] { loader_.start(); });
+    capture_.serial.clear();
+    loader_.start();
+    loader_.meanwhile = [] {};
     began_ = Clock::now();
     held_up_before_ = loader_.seconds_held_up();
     capture_.kind = image_.token ? follow_marks() : follow_text();
@@ -52,24 +60,6 @@ class Attempt {
   }
 
  private:
-  // A serial port holds little, and some loaders do not return until it has been read.
-  std::string while_reading(const std::function<void()>& step) {
-    if (board_.is_emulator()) return step(), "";
-    std::future<void> done = std::async(std::launch::async, step);
-    std::string bytes;
-    try {
-      while (done.wait_for(std::chrono::milliseconds(2)) != std::future_status::ready) {
-        if (listener_.cancelled()) throw Cancelled();
-        bytes += console_.read(Clock::now());
-      }
-    } catch (...) {
-      loader_.abandon();
-      throw;
-    }
-    done.get();
-    return bytes;
-  }
-
   std::string_view read_more() {
     if (listener_.cancelled()) throw Cancelled();
     if (seen_ == capture_.serial.size()) capture_.serial += console_.read(after(kGlanceSeconds));

@@ -1,6 +1,5 @@
 // xmd, xsdb and OpenOCD: one tool stays connected, and takes the steps of tcl/deploy.tcl as it is told.
 #include <algorithm>
-#include <csignal>
 
 #include "boards/bitstream.hpp"
 #include "boards/parts.hpp"
@@ -140,7 +139,6 @@ class Debugger : public Loader {
   void check_chip() override {
     tell(fmt::format("mrd {:#010x}", entry_ & ~3U), "reach the board after the run", 0);
   }
-  void abandon() override { tool_->signal(SIGKILL); }
 
  private:
   // Does nothing if the chip has this design already. A job without a bitstream takes whichever is there.
@@ -178,10 +176,12 @@ class Debugger : public Loader {
     const Deadline deadline = after(patience);
     answering_ = false;
     for (std::string output;;) {
-      const int ready =
-          is_past(deadline) ? -1 : wait_for_input({output_.get(), tool_->end_event()}, deadline);
-      if (ready < 0)
+      constexpr double kPortFillsSeconds = 0.002;
+      if (is_past(deadline))
         report(purpose, fmt::format("no answer in {:.1f} s (see load_timeout)", patience), output);
+      const int ready = wait_for_input({output_.get(), tool_->end_event()}, after(kPortFillsSeconds));
+      meanwhile();
+      if (ready < 0) continue;
       const std::string more = ready == output_.get() ? read_some(ready) : "";
       if (more.empty()) report(purpose, "it ended", output);
       if (output.size() > kMostKept) output.erase(0, kMostKept / 2);

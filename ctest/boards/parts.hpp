@@ -52,8 +52,8 @@ class Loader {
   // After rest(), fails if the chip has lost power or been reset. On the console that looks like a hang.
   virtual void check_chip() {}
 
-  // From another thread: makes a load() or start() in progress fail now.
-  virtual void abandon() {}
+  // A loader that takes its time calls this every few milliseconds, and gives up if it throws.
+  std::function<void()> meanwhile = [] {};
 };
 
 class Console {

@@ -134,11 +134,12 @@ void measure_overhead(const fs::path& folder, const fs::path& elf, bool ssh) {
 // What takes 58 s at 115200 baud, on a line that is paced like a real one.
 void measure_output(const fs::path& folder, const fs::path& elf) {
   constexpr std::size_t kBytes = 58 * 11520;
-  const lab::Lab lab(BUILD_FOLDER, {.wiring = {.paced = true}, .keys = {{"baud", "921600"}}});
+  lab::Lab lab(BUILD_FOLDER, {.wiring = {.paced = true}, .keys = {{"baud", "921600"}}});
   write_file(folder / "data", std::string(kBytes, 'x'));
   const double taken = milliseconds([&] {
     run({kAccept, "run", elf, "--data", "data"}, folder, lab.environment());
   });
+  if (std::ranges::count(lab.board().events(), "start") != 1) fail("the run was tried again");
   fmt::print("{} bytes at 921600 baud: {:.2f} s with opening the board, of which the wire needs {:.2f} s\n",
              kBytes, taken / 1e3, kBytes / 92160.0);
 }
