@@ -13,7 +13,7 @@ namespace {
 constexpr std::uint32_t kControl = 0x00, kMode = 0x04, kInterruptDisable = 0x0C, kBaudGenerator = 0x18;
 constexpr std::uint32_t kStatus = 0x2C, kFifo = 0x30, kBaudDivider = 0x34;
 constexpr std::uint32_t kTransmitEmpty = 1 << 3, kTransmitActive = 1 << 11;
-constexpr std::size_t kFifoSize = 64;
+constexpr std::size_t kFifoSize = 16;  // QEMU's. Silicon has 64.
 
 std::uint32_t uart;
 std::size_t held;  // Bytes in the console buffer.
@@ -27,8 +27,8 @@ char* console_buffer() { return at<char>(run().end); }
 
 void transmit(const char* bytes, std::size_t size) {
   for (std::size_t i = 0; i < size; ++i) {
-    // Half the FIFO at a time: it has no way to say how much room is left.
-    while (i % (kFifoSize / 2) == 0 && !(reg(uart + kStatus) & kTransmitEmpty)) continue;
+    // A FIFO's worth at a time: it has no way to say how much room is left.
+    while (i % kFifoSize == 0 && !(reg(uart + kStatus) & kTransmitEmpty)) continue;
     reg(uart + kFifo) = bytes[i];
   }
 }
