@@ -119,7 +119,7 @@ void add_train_commands(CLI::App& app) {
       train->add_option("--activation", options->activation,
                         "Of hidden layers: sigmoid, tanh, relu or linear (default: sigmoid or relu)");
   train->add_option("--metric", options->metric,
-                    "What to minimise: rmse (default), mean-relative-error or miss-rate");
+                    "What to minimise: rmse (default), mean-relative-error, row-relative-error or miss-rate");
   CLI::Option* const bound = train->add_option("--max-error", options->max_error, "Fail above this error");
   bound->check(CLI::NonNegativeNumber);
   CLI::Option* const search =

@@ -33,7 +33,7 @@ class Batch {
   Loss loss(Metric metric, Rows rows, std::size_t sample, std::size_t output) const {
     const Samples& samples = problem_.samples();
     return problem_.loss(metric, output, values.back()[output].at[sample],
-                         samples.row(rows[sample])[samples.inputs + output]);
+                         samples.row(rows[sample]) + samples.inputs);
   }
 
   // Takes slopes with respect to the outputs in slopes.back(), and gives those with respect to every sum.

@@ -29,6 +29,12 @@ std::vector<Scale> mean_and_deviation(const Samples& samples) {
   return scales;
 }
 
+double length_of(std::span<const float> row) {
+  double squares = 0;
+  for (const double value : row) squares += value * value;
+  return std::sqrt(squares);
+}
+
 Scale class_scale(const Samples& samples) {
   float low = samples.row(0)[samples.inputs], high = low;
   for (std::size_t row = 0; row < samples.rows(); ++row) {
@@ -48,7 +54,7 @@ Scale class_scale(const Samples& samples) {
 }  // namespace
 
 Metric parse_metric(std::string_view name) {
-  const std::vector<std::string> names = {"rmse", "mean-relative-error", "miss-rate"};
+  const std::vector<std::string> names = {"rmse", "mean-relative-error", "row-relative-error", "miss-rate"};
   const auto found = std::find(names.begin(), names.end(), canonical_name(name));
   if (found == names.end()) fail("training has no metric \"{}\". {}", name, suggest(name, names));
   return static_cast<Metric>(found - names.begin());
@@ -56,8 +62,8 @@ Metric parse_metric(std::string_view name) {
 
 std::string format_error(Metric metric, double error) {
   if (metric == Metric::kRmse) return fmt::format("RMSE {:.3g}", error);
-  return fmt::format("{} {:.3g}%", metric == Metric::kMissRate ? "miss rate" : "mean relative error",
-                     100 * error);
+  constexpr const char* kNames[] = {"RMSE", "mean relative error", "row relative error", "miss rate"};
+  return fmt::format("{} {:.3g}%", kNames[static_cast<int>(metric)], 100 * error);
 }
 
 Problem::Problem(const Samples& samples, Metric metric, bool standardise_outputs, Random& random)
@@ -75,7 +81,8 @@ Problem::Problem(const Samples& samples, Metric metric, bool standardise_outputs
   random.shuffle(order_);
 }
 
-Loss Problem::loss(Metric metric, std::size_t output, double standardised, double target) const {
+Loss Problem::loss(Metric metric, std::size_t output, double standardised, const float* targets) const {
+  const double target = targets[output];
   const Scale scale = scales_[samples_.inputs + output];
   const double value = scale.offset + scale.spread * standardised;
   if (metric == Metric::kRmse) {
@@ -83,10 +90,12 @@ Loss Problem::loss(Metric metric, std::size_t output, double standardised, doubl
     return {miss * miss / 2, miss * gain, gain * gain};
   }
   const auto [middle, spread] = targets_[output];
-  if (metric == Metric::kMeanRelativeError) {
+  if (metric != Metric::kMissRate) {
     // Like |miss|, but rounded at 0 and flattening where the metric is capped.
     constexpr double kRounding = 1e-3;
-    const double size = std::max(std::abs(target), 1e-3 * spread), gain = scale.spread / size;
+    const double length =
+        metric == Metric::kRowRelativeError ? length_of({targets, samples_.outputs}) : std::abs(target);
+    const double size = std::max(length, 1e-3 * spread), gain = scale.spread / size;
     const double miss = (value - target) / size, distance = std::sqrt(miss * miss + kRounding * kRounding);
     const double weight = 1 / (distance * (1 + distance));
     return {std::log1p(distance) - std::log1p(kRounding), weight * miss * gain, weight * gain * gain};
@@ -112,9 +121,11 @@ double Problem::row_error(const double* standardised, const float* targets) cons
   for (std::size_t o = 0; o < outputs; ++o) {
     const double miss = value(o) - targets[o];
     if (miss != 0)
-      total += metric_ == Metric::kRmse ? miss * miss : std::min(1.0, std::abs(miss / targets[o]));
+      total +=
+          metric_ == Metric::kMeanRelativeError ? std::min(1.0, std::abs(miss / targets[o])) : miss * miss;
   }
-  return total / static_cast<double>(outputs);
+  if (metric_ != Metric::kRowRelativeError) return total / static_cast<double>(outputs);
+  return total == 0 ? 0 : std::min(1.0, std::sqrt(total) / length_of({targets, outputs}));
 }
 
 double Problem::finish_error(double mean) const { return metric_ == Metric::kRmse ? std::sqrt(mean) : mean; }

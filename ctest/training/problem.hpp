@@ -8,7 +8,7 @@
 
 namespace Accept::training {
 
-enum class Metric { kRmse, kMeanRelativeError, kMissRate };
+enum class Metric { kRmse, kMeanRelativeError, kRowRelativeError, kMissRate };
 
 Metric parse_metric(std::string_view name);
 std::string format_error(Metric metric, double error);
@@ -44,7 +44,7 @@ class Problem {
   Rows validation_rows() const { return held_out_ != 0 ? all_rows().last(held_out_) : all_rows(); }
   bool holds_out() const { return held_out_ != 0; }
 
-  Loss loss(Metric metric, std::size_t output, double standardised, double target) const;
+  Loss loss(Metric metric, std::size_t output, double standardised, const float* targets) const;
 
   // The metric over some rows is finish_error(the mean of their row_error).
   double row_error(const double* standardised, const float* targets) const;

@@ -78,26 +78,25 @@ fann* make_network(const Task& task, fann_activationfunc_enum hidden) {
   return network;
 }
 
-// FANN's best over its algorithms and activations, judged on the test rows themselves as it goes.
-Errors best_of_fann(const Task& task, fann_train_data* training, fann_train_data* test, double seconds) {
+// FANN's best over two activations, judged on the test rows themselves as it goes.
+Errors best_of_fann(const Task& task, fann_train_enum algorithm, fann_train_data* training,
+                    fann_train_data* test, double seconds) {
   Errors best{INFINITY, INFINITY};
-  for (const auto algorithm : {FANN_TRAIN_RPROP, FANN_TRAIN_QUICKPROP, FANN_TRAIN_INCREMENTAL}) {
-    for (const auto hidden : {FANN_SIGMOID, FANN_SIGMOID_SYMMETRIC}) {
-      fann* network = make_network(task, hidden);
-      std::srand(1);
-      fann_randomize_weights(network, -1, 1);
-      fann_set_training_algorithm(network, algorithm);
-      fann_set_train_error_function(network, FANN_ERRORFUNC_LINEAR);
-      if (algorithm == FANN_TRAIN_INCREMENTAL) fann_set_learning_rate(network, 0.1F);
-      for (double spent = 0; spent < seconds;) {
-        const std::clock_t start = std::clock();
-        for (int epoch = 0; epoch < 20; ++epoch) fann_train_epoch(network, training);
-        spent += static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
-        const Errors now = errors_of(network, test);
-        best = {std::fmin(best.relative, now.relative), std::fmin(best.rmse, now.rmse)};
-      }
-      fann_destroy(network);
+  for (const auto hidden : {FANN_SIGMOID, FANN_SIGMOID_SYMMETRIC}) {
+    fann* network = make_network(task, hidden);
+    std::srand(1);
+    fann_randomize_weights(network, -1, 1);
+    fann_set_training_algorithm(network, algorithm);
+    fann_set_train_error_function(network, FANN_ERRORFUNC_LINEAR);
+    if (algorithm == FANN_TRAIN_INCREMENTAL) fann_set_learning_rate(network, 0.1F);
+    for (double spent = 0; spent < seconds;) {
+      const std::clock_t start = std::clock();
+      for (int epoch = 0; epoch < 20; ++epoch) fann_train_epoch(network, training);
+      spent += static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
+      const Errors now = errors_of(network, test);
+      best = {std::fmin(best.relative, now.relative), std::fmin(best.rmse, now.rmse)};
     }
+    fann_destroy(network);
   }
   return best;
 }
@@ -125,10 +124,6 @@ fann* load_ours(const Task& task, const char* path) {
   return network;
 }
 
-void print_line(const char* name, double ours, double theirs) {
-  std::printf("  %-14s %10.3g %10.3g %10.3g\n", name, ours, theirs, ours / theirs);
-}
-
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -136,18 +131,24 @@ int main(int argc, char** argv) {
   for (const Task& task : {Task{"inversek2j", 2, 8, 2, draw_arm}, Task{"fft", 1, 8, 2, draw_twiddle}}) {
     fann_train_data *training = draw_rows(task, 10000), *test = draw_rows(task, 10000);
     save_rows(training, "peer.data");
+    const std::string topology =
+        std::to_string(task.inputs) + "-" + std::to_string(task.hidden) + "-" + std::to_string(task.outputs);
     const std::string command =
-        "'" ACCEPT_PROGRAM "' train peer.data -o peer.network --activation sigmoid --effort 0.7 --topology " +
-        std::to_string(task.inputs) + "-" + std::to_string(task.hidden) + "-" + std::to_string(task.outputs) +
-        " > peer.log 2>&1";
+        std::string("'" ACCEPT_PROGRAM "' train peer.data -o peer.network --topology ") + topology +
+        " --activation sigmoid --metric row-relative-error --effort 0.6 > peer.log 2>&1";
     const double before = seconds_of_children();
     if (std::system(command.c_str()) != 0) return std::puts("accept train failed: see peer.log"), 1;
     const double seconds = seconds_of_children() - before;
     const Errors ours = errors_of(load_ours(task, "peer.network"), test);
-    const Errors theirs = best_of_fann(task, training, test, fann_seconds);
-    std::printf("%-16s %10s %10s %10s\n", task.name, "Accept", "FANN", "ratio");
-    print_line("relative error", ours.relative, theirs.relative);
-    print_line("RMSE", ours.rmse, theirs.rmse);
-    print_line("CPU seconds", seconds, fann_seconds);
+    std::printf("%-24s %8s %10s %10s %16s\n", task.name, "CPU s", "RMSE", "relative", "ours over this");
+    const auto print = [&](const char* trainer, double spent, Errors errors) {
+      std::printf("%-24s %8.2f %10.3g %9.3g%% %16.3g\n", trainer, spent, errors.rmse, 100 * errors.relative,
+                  ours.relative / errors.relative);
+    };
+    print("accept train", seconds, ours);
+    for (const auto algorithm : {FANN_TRAIN_RPROP, FANN_TRAIN_QUICKPROP, FANN_TRAIN_INCREMENTAL}) {
+      print(FANN_TRAIN_NAMES[algorithm], fann_seconds,
+            best_of_fann(task, algorithm, training, test, fann_seconds));
+    }
   }
 }

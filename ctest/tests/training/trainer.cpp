@@ -40,7 +40,7 @@ double worst_relative_error(const Network& network, const Samples& samples) {
 
 TEST_CASE("small and large networks learn a function of awkward scales, and state true ranges") {
   const Topology topology = GENERATE(Topology{3, 8, 1}, Topology{3, 24, 12, 1});
-  const Metric metric = GENERATE(Metric::kRmse, Metric::kMeanRelativeError);
+  const Metric metric = GENERATE(Metric::kRmse, Metric::kMeanRelativeError, Metric::kRowRelativeError);
   const Samples samples = awkward_samples(1000);
   const Trained trained = train(samples, topology, {.metric = metric, .effort = 0.4});
   CHECK(worst_relative_error(trained.network, awkward_samples(300)) < (topology.size() == 3 ? 0.01 : 0.05));
