@@ -92,7 +92,7 @@ def t_test_raises_alarm(old: Path, new: Path) -> bool:
 
 
 def alarms() -> None:
-    steps, occasions = 5_000_000, 30
+    steps, occasions = 5_000_000, 15
     slowdowns = (0, 25, 50, 100)
     before = build("before", steps=steps)
     after = {more: build(f"after{more}", steps=steps * (100 + more) // 100, edition=1) for more in slowdowns}
@@ -102,7 +102,7 @@ def alarms() -> None:
         old.append(occasion(before, f"old{index}"))
         for percent in slowdowns:
             new[percent].append(occasion(after[percent], f"new{percent}-{index}"))
-        time.sleep(1)
+        time.sleep(0.2)
     print(f"Alarms between {occasions} occasions of one build and {occasions} of another:")
     for percent in slowdowns:
         pairs = list(itertools.product(old, new[percent]))
