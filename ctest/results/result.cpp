@@ -65,9 +65,15 @@ Result result_from_json_text(std::string_view text) {
 }
 
 void clear_result_folder(const fs::path& folder) {
-  if (!fs::create_directories(folder)) {
-    for (const char* name : {kResultFile, kConsoleFile, kTimeFile, kRegionEndsFile, kFilesFolder})
-      fs::remove_all(folder / name);
+  if (fs::create_directories(folder)) return;
+  for (const char* name : {kResultFile, kConsoleFile, kTimeFile, kRegionEndsFile})
+    fs::remove_all(folder / name);
+  // Removing a folder can wait for the disk, and take longer than a short run. So this one is only emptied.
+  const fs::path files = folder / kFilesFolder;
+  if (fs::is_directory(fs::symlink_status(files))) {
+    for (const fs::directory_entry& entry : fs::directory_iterator(files)) fs::remove_all(entry);
+  } else {
+    fs::remove(files);
   }
 }
 

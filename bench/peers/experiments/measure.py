@@ -41,7 +41,7 @@ def exp(folder: Path, only: str, repetitions: int, *options: str) -> tuple[float
 
 
 def overhead() -> None:
-    runs = 300
+    runs = 200
     folder = build("many", "-DMANY=ON")
     commands: dict[str, Callable[[], tuple[float, float]]] = {
         "hyperfine, which only starts it": lambda: timed("hyperfine", "-N", "--runs", runs, folder / "empty"),
@@ -51,12 +51,13 @@ def overhead() -> None:
             "ctest", "--test-dir", folder, "-R", "^empty$", "-FA", ".", "--repeat", f"until-fail:{runs // 10}"
         ),
     }
-    rounds = [{name: command()[0] for name, command in commands.items()} for _ in range(3)]
+    rounds = [{name: command()[0] for name, command in commands.items()} for _ in range(7)]
     each = {name: 1000 * min(one[name] for one in rounds) / runs for name in commands}
     each["ctest --repeat"] *= 10
-    print("An empty program, one run at a time:")
+    floor = next(iter(each.values()))
+    print("An empty program, one run at a time, best of 7:")
     for name, milliseconds in each.items():
-        print(f"  {name:34} {milliseconds:6.2f} ms a run, {milliseconds - min(each.values()):+.2f} ms")
+        print(f"  {name:34} {milliseconds:6.2f} ms a run, {milliseconds - floor:+.2f} ms")
 
 
 def cached() -> None:
