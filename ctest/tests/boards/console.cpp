@@ -1,4 +1,7 @@
+#include <sys/ioctl.h>
+
 #include "bench.hpp"
+#include "results/decoder.hpp"
 #include "support/transcripts.hpp"
 
 namespace Accept::tests {
@@ -47,6 +50,28 @@ TEST_CASE("Over 64 KiB that comes before the loader returns is all captured", "[
   bench.board().inject(Fault::kSlowStart);
   bench.require_pass({}, std::string(100'000, 'x'));
   CHECK(bench.count("start") == 1);
+}
+
+TEST_CASE("The emulator's UART loses nothing while its reader is behind", "[console]") {
+  Job job;
+  job.elf = read_file(zynq_program("arguments"));
+  job.argv = {"program", "arguments", std::string(70'000, 'x')};
+  job.argv[2][GENERATE(0, 8, 16, 24)] = '\n';  // Moves the place in a FIFO's worth at which the pipe is full.
+  BoardConfig board;
+  board.model = known_models().front();
+  Emulator emulator(board.model);
+  const Image image = make_image(job, board);
+  emulator.load(image);
+  emulator.start();
+  int waiting = 0;
+  REQUIRE(eventually(
+      [&] { return ioctl(emulator.console_fd(), FIONREAD, &waiting) == 0 && waiting > 65'000; }, 120));
+  std::this_thread::sleep_for(
+      std::chrono::milliseconds(200));  // For the pipe's last bytes, and then the FIFO.
+  Decoder decoder(image.token);
+  for (const Deadline end = after(120); !decoder.done() && !is_past(end);) decoder.feed(emulator.read(end));
+  CHECK(decoder.transcript().damage.empty());
+  CHECK(decoder.transcript().text.size() == 70'002);
 }
 
 TEST_CASE("Every byte value crosses the port unchanged", "[console]") {
