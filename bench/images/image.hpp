@@ -21,7 +21,8 @@ inline Image read_colour_image(const char* path) {
   std::FILE* file = std::fopen(path, "rb");
   if (file == nullptr) give_up(path, "cannot open it");
   int header[3] = {};  // width, height, full scale
-  const bool is_ppm = std::fgetc(file) == 'P' && std::fgetc(file) == '6';
+  const int letter = std::fgetc(file), digit = std::fgetc(file);
+  const bool is_ppm = letter == 'P' && digit == '6';
   for (int& number : header) {
     for (char comment[2]; std::fscanf(file, " %1[#]%*[^\n]", comment) == 1;) {
     }
@@ -58,5 +59,6 @@ inline void write_image(const char* path, const Image& image) {
 
 // Rounds, and clamps to what a byte holds.
 inline unsigned char to_byte(float value) {
+  // NOLINTNEXTLINE(bugprone-incorrect-roundings): the value is positive, and lround is a slow call.
   return value > 0 ? (value < 255 ? static_cast<unsigned char>(value + 0.5F) : 255) : 0;
 }

@@ -33,8 +33,10 @@ static void run_in_doubles(const accept_mlp* mlp, const float* in, double* value
 static void compare(const accept_network* network, size_t rows, float scale, float odd_one,
                     double tolerance) {
   const size_t shift = 1 + rows % 4;
-  float* in = (float*)calloc(shift + rows * network->inputs, sizeof(float)) + shift;
-  float* out = (float*)calloc(shift + rows * network->outputs, sizeof(float)) + shift;
+  float* in = calloc(shift + rows * network->inputs, sizeof(float));
+  float* out = calloc(shift + rows * network->outputs, sizeof(float));
+  in += shift;
+  out += shift;
   for (size_t i = 0; i < rows * network->inputs; ++i) in[i] = scale * (float)(2 * drand48() - 1);
   if (rows > 0) in[rows / 2 * network->inputs] = odd_one;
   out[-1] = kUntouched;
