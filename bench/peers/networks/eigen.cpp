@@ -3,7 +3,6 @@
 #include <memory>
 
 #include "peers.hpp"
-#include "shapes.hpp"
 
 namespace {
 

@@ -1,5 +1,6 @@
 // Times accept_npu_run beside Eigen, XNNPACK and FANN on one thread, and checks each against doubles.
 // Usage: peers_networks [ROWS...]. Rows that are not a multiple of 32 also get misaligned buffers.
+#include <accept/npu.h>
 #include <floatfann.h>
 
 #include <algorithm>
@@ -9,7 +10,6 @@
 #include <string>
 
 #include "peers.hpp"
-#include "shapes.hpp"
 
 namespace {
 
@@ -18,7 +18,7 @@ struct Shape {
   const accept_network* network;
 };
 #define SHAPE(name, ...) {#name, &peer_##name##_network},
-const Shape kShapes[] = {FOR_EACH_SHAPE(SHAPE)};
+const std::vector<Shape> kShapes = {FOR_EACH_SHAPE(SHAPE)};  // CMakeLists.txt defines the list.
 constexpr int kPublishedShapes = 7;
 
 // FANN stores each neuron's weights and then its bias. Its default steepness makes the standard sigmoid.
@@ -115,7 +115,7 @@ void print_table(std::size_t rows) {
                 times[3], best / times[0], times[3] / times[0]);
     over_best *= best / times[0];
     over_fann *= times[3] / times[0];
-    if (&shape - kShapes + 1 != kPublishedShapes) continue;
+    if (&shape - kShapes.data() + 1 != kPublishedShapes) continue;
     std::printf("%-52s %13.2f %9.1f\n", "geometric mean of the published shapes",
                 std::pow(over_best, 1.0 / kPublishedShapes), std::pow(over_fann, 1.0 / kPublishedShapes));
   }
