@@ -41,7 +41,8 @@ Description describe_program(const ProgramOptions& options, std::vector<std::str
   if (const auto test = description_of_program(d.program)) d.companion = test->companion;
 
   // CMake's try_run() links without the runtime, and would wait out the time limit.
-  if (options.program.empty() && d.platform == "zynq" && d.until.empty() && d.silence == 0 && !read_program(elf).id) {
+  if (options.program.empty() && d.platform == "zynq" && d.until.empty() && d.silence == 0 &&
+      !read_program(elf).id) {
     fail("{} lacks Accept's runtime, so it has no exit status. Give --until or --silence.", program);
   }
 
@@ -82,7 +83,8 @@ int status_of(const Result& result) {
 void require_result_folder(const fs::path& folder) {
   const fs::path files = folder / kFilesFolder;
   if (fs::exists(files) && !fs::is_empty(files) && !fs::exists(folder / kConsoleFile)) {
-    fail("{} is not from an earlier run, and would be replaced. Choose another folder with -o.", files.native());
+    fail("{} is not from an earlier run, and would be replaced. Choose another folder with -o.",
+         files.native());
   }
 }
 

@@ -98,7 +98,8 @@ void take_transcript(const Transcript& transcript, const Description& descriptio
 
 void save_region_ends(const Transcript& transcript, const fs::path& folder) {
   std::string lines;
-  for (const auto& [offset, regions] : transcript.region_ends) lines += fmt::format("{} {}\n", offset, regions);
+  for (const auto& [offset, regions] : transcript.region_ends)
+    lines += fmt::format("{} {}\n", offset, regions);
   if (!lines.empty() && !fs::is_empty(folder / kConsoleFile)) write_file(folder / kRegionEndsFile, lines);
 }
 

@@ -12,7 +12,8 @@ namespace {
 unsigned depth;
 std::uint64_t began, total_ticks, regions;
 
-// Where in the console text regions ended. ACCEPT left a line break there, and its eval.py scripts count on it.
+// Where in the console text regions ended. ACCEPT left a line break there, and its eval.py scripts count on
+// it.
 struct Place {
   std::uint64_t offset, regions;
 };

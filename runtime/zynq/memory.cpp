@@ -39,9 +39,9 @@ void start_mmu() {
   map(0, 0xFFFFFFFF, 0);
   map(block::kDdrStart, run().ddr_size - 1, kNormal);
   map(address_of(accept_code_start), address_of(accept_data_start) - 1, kNormal | kReadOnly);
-  map(0x40000000, 0xBFFFFFFF, kDevice);               // The FPGA's two windows.
-  map(0xE0000000, 0xE02FFFFF, kDevice);               // Peripherals.
-  map(0xF8000000, 0xF8FFFFFF, kDevice);               // System control, and the cores' private registers.
+  map(0x40000000, 0xBFFFFFFF, kDevice);  // The FPGA's two windows.
+  map(0xE0000000, 0xE02FFFFF, kDevice);  // Peripherals.
+  map(0xF8000000, 0xF8FFFFFF, kDevice);  // System control, and the cores' private registers.
   // On-chip memory is mapped in pages, so that a stack that wraps below 0 finds as little as possible.
   reg(kTableAddress + 0xFFF * 4) = kPagesAddress | 1;
   for (std::uint32_t page = 0xFFF00000; page != 0; page += 0x1000) {

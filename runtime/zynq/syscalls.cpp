@@ -37,7 +37,8 @@ struct Stream {
 };
 
 constexpr int kNull = 3;
-constexpr Stream kStreams[] = {{"/dev/stdin", 0}, {"/dev/stdout", 1}, {"/dev/stderr", 2}, {"/dev/null", kNull}};
+constexpr Stream kStreams[] = {
+    {"/dev/stdin", 0}, {"/dev/stdout", 1}, {"/dev/stderr", 2}, {"/dev/null", kNull}};
 
 constexpr int kFirstFile = 4, kMostFiles = 256;
 OpenFile open_files[kMostFiles];

@@ -66,7 +66,8 @@ TEST_CASE("ACCEPT's applications build unchanged, and their scripts score every 
       {"bad-missing", load, "does not define score()"},
   };
   for (const auto& [name, script, message] : bad_scripts) project.write(name + ".py", script);
-  REQUIRE_RUNS(project.configure({"-DCMAKE_C_FLAGS=-flto -pedantic -Werror", "-DCMAKE_CXX_FLAGS=-flto -Wconversion -Werror"}));
+  REQUIRE_RUNS(project.configure(
+      {"-DCMAKE_C_FLAGS=-flto -pedantic -Werror", "-DCMAKE_CXX_FLAGS=-flto -Wconversion -Werror"}));
   INFO(project.ctest().output);
   CHECK(project.console("skips") == "1\n73\n4\n");
   CHECK(project.result("skips.opt").error == 0.25);
