@@ -110,7 +110,7 @@ Image make_image(const Job& job, const BoardConfig& board) {
   header.magic = block::kMagic;
   header.token = image.token;
   header.deadline_microseconds = static_cast<std::uint64_t>(job.timeout * 1e6);
-  header.epoch_microseconds = static_cast<std::uint64_t>(unix_time() * 1e6);
+  header.epoch_seconds = static_cast<std::uint64_t>(unix_time());
   header.uart = board.model.uart;
   header.baud = board.baud;
   header.ps_clock_hz = board.model.ps_clock_hz;

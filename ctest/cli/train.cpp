@@ -46,12 +46,22 @@ void train_network(const TrainOptions& options) {
   if (std::error_code absent; fs::equivalent(options.samples, options.output, absent)) {
     fail("the samples {} would be lost. Choose another file with -o.", options.samples);
   }
+  if (std::error_code absent;
+      fs::equivalent(options.start, options.output, absent) && read_file(options.start).find("FANN_") < 16) {
+    fail("{} would no longer be a file that FANN reads. Choose another file with -o.", options.start);
+  }
+  if (options.settings.effort == 0 && options.start.empty())
+    fail("--effort 0 trains nothing, so it needs --from");
   Settings settings = options.settings;
   settings.metric = parse_metric(options.metric);
   if (!options.activation.empty()) settings.activation = parse_activation(options.activation);
   settings.progress = [](std::string_view line) { fmt::print(stderr, "{}\n", line); };
   const Topology topology = options.topology.empty() ? Topology{} : parse_topology(options.topology);
   const Network start = options.start.empty() ? Network{} : read_network(options.start);
+  if (!options.start.empty() && !options.topology.empty() && start.topology() != topology) {
+    fail("{} does not have the shape {}, and --from keeps a network's shape", options.start,
+         options.topology);
+  }
 
   const Samples samples = options.recorded_network.empty()
                               ? read_samples(options.samples)

@@ -45,7 +45,7 @@ Program read_program(std::string_view bytes) {
 
     const std::uint64_t id_offset = block::kIdAddress + block::kIdOffset - segment.p_paddr;
     if (id_offset < content.size() && content.size() - id_offset >= sizeof *program.id &&
-        content.substr(0, id_offset).ends_with(std::string_view("GNU", 4))) {
+        content.substr(0, id_offset).ends_with(std::string("GNU") + '\0')) {
       std::memcpy(&program.id.emplace(), &content[id_offset], sizeof *program.id);
     }
   }

@@ -36,7 +36,7 @@ struct Header {
   std::uint32_t end;
   std::uint64_t token;
   std::uint64_t deadline_microseconds;  // 0 for none.
-  std::uint64_t epoch_microseconds;
+  std::uint64_t epoch_seconds;  // Whole, since dividing it would take a time that depends on the date.
 
   std::uint32_t uart;
   std::uint32_t baud;

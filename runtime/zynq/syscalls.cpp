@@ -67,7 +67,7 @@ int describe(const Node& node, struct stat* status) {
   status->st_mode = node.is_folder ? S_IFDIR | 0755 : S_IFREG | 0644;
   status->st_size = static_cast<off_t>(node.size);
   status->st_ino = static_cast<ino_t>(Accept::zynq::address_of(&node) / sizeof node);
-  status->st_mtime = static_cast<time_t>(Accept::zynq::run().epoch_microseconds / 1'000'000);
+  status->st_mtime = static_cast<time_t>(Accept::zynq::run().epoch_seconds);
   status->st_nlink = 1;
   status->st_blksize = 4096;
   return 0;

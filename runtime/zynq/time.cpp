@@ -30,8 +30,10 @@ int wait(std::uint64_t duration) {
 extern "C" {
 
 int _gettimeofday(timeval* time, void*) {
-  const std::uint64_t now = run().epoch_microseconds + microseconds();
-  if (time) *time = {static_cast<time_t>(now / kMillion), static_cast<suseconds_t>(now % kMillion)};
+  const std::uint64_t now = microseconds();
+  if (time)
+    *time = {static_cast<time_t>(run().epoch_seconds + now / kMillion),
+             static_cast<suseconds_t>(now % kMillion)};
   return 0;
 }
 
@@ -48,9 +50,9 @@ __attribute__((weak)) int getrusage(int who, rusage* usage) {
 
 __attribute__((weak)) int clock_gettime(clockid_t clock, timespec* time) {
   const std::uint64_t rate = accept_ticks_per_second(), ticks = accept_ticks();
-  const std::uint64_t start = clock == CLOCK_REALTIME ? run().epoch_microseconds * 1000 : 0;
-  const std::uint64_t now = start + ticks / rate * 1000 * kMillion + ticks % rate * 1000 * kMillion / rate;
-  *time = {static_cast<time_t>(now / (1000 * kMillion)), static_cast<long>(now % (1000 * kMillion))};
+  const std::uint64_t start = clock == CLOCK_REALTIME ? run().epoch_seconds : 0;
+  *time = {static_cast<time_t>(start + ticks / rate),
+           static_cast<long>(ticks % rate * 1000 * kMillion / rate)};
   return 0;
 }
 

@@ -55,7 +55,7 @@ using Register [[gnu::vector_size(16)]] = long long;
 template <class T>
 Accept::Sum<T> Sums<T>::openmp(const T* values, std::size_t count) {
   Accumulator<T> total = 0;
-#pragma omp parallel reduction(+ : total)
+#pragma omp parallel reduction(+ : total) if (count > 8192)
   {
     const std::size_t thread = omp_get_thread_num(), threads = omp_get_num_threads();
     const std::size_t first = count * thread / threads;

@@ -113,6 +113,7 @@ TEST_CASE("networks agree with a double reference at small and odd sizes", "[ker
 
 TEST_CASE("huge inputs saturate a network", "[kernels]") {
   check_network({{2, 8, 2}, {ACCEPT_SIGMOID, ACCEPT_LINEAR}}, {100}, 1e30F);
+  check_network({{9, 8, 2}, {ACCEPT_TANH, ACCEPT_LINEAR}}, {100}, 3e38F);
 }
 
 TEST_CASE("a network that cannot run is refused by name", "[kernels]") {

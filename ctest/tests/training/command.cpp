@@ -27,6 +27,7 @@ TEST_CASE("accept train writes a network, or says why not and leaves the old one
       {{"--topology", "2-1", "--max-error", "0.1"}, "The best was 2-1 linear, RMSE 0.5"},
       {{"--topology", "2-1", "--metric", "psnr"}, "no metric \"psnr\""},
       {{"--topology", "2-1", "--effort", "nan"}, "--effort"},
+      {{"--topology", "2-1", "--effort", "0"}, "needs --from"},
       {{"--from", "xor.data"}, "cannot read the network xor.data: line 1"}};
   for (const auto& [options, message] : cases) {
     const Ran refused = train(options);

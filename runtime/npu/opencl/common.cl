@@ -1,6 +1,7 @@
 // What both kernels share. network.cpp puts these definitions in front:
 //   INPUTS, OUTPUTS  the widths of a row
-//   LAYERS           LAYER(in, INS, out, OUTS, BLOCK, FIRST_WEIGHT, ACTIVATION) for each layer, from x to y.
+//   LAYERS           LAYER(in, INS, out, OUTS, BLOCK, FIRST_WEIGHT, ACTIVATION, SHRINK) for each layer, from
+//                    x to y. Its weights have been divided by SHRINK.
 //                    Weights come in blocks of BLOCK neurons: the biases, then the weights of each input.
 //   GROUP            the items in a work-group
 //   TILE_ROWS        the rows that a work-group takes
@@ -30,7 +31,7 @@ Lanes logistic(Lanes x, float slope) {
 #endif
 }
 
-#define LINEAR(x) (x)
-#define RELU(x) ((x) < 0.0f ? (Lanes)0.0f : (x))
-#define SIGMOID(x) logistic(x, 1.0f)
-#define TANH(x) (2.0f * logistic(x, 2.0f) - 1.0f)
+#define LINEAR(x, SHRINK) (x)
+#define RELU(x, SHRINK) ((x) < 0.0f ? (Lanes)0.0f : (x))
+#define SIGMOID(x, SHRINK) logistic(x, SHRINK)
+#define TANH(x, SHRINK) (2.0f * logistic(x, 2.0f * SHRINK) - 1.0f)

@@ -4,6 +4,7 @@
 #include <accept/opencl/network.hpp>
 #include <algorithm>
 #include <bit>
+#include <cmath>
 
 #include "common.cl.h"
 #include "neurons.cl.h"
@@ -23,6 +24,16 @@ std::string define(const std::string& name, std::size_t value) {
 
 std::size_t divide_up(std::size_t a, std::size_t b) { return (a + b - 1) / b; }
 
+// A power of two by which to shrink a layer's weights, so that no finite input overflows a sum.
+std::size_t headroom(const accept_layer& layer) {
+  float largest = 1;
+  for (const float weight : std::span(layer.weights, layer.inputs * layer.outputs)) {
+    largest = std::max(largest, std::abs(weight));
+  }
+  return std::bit_ceil(
+      static_cast<std::size_t>(std::min(2 * largest * static_cast<float>(layer.inputs), 1e15F)));
+}
+
 // The layers as common.cl describes them.
 struct Layers {
   // A layer's neurons are split evenly into blocks of at most `widest`, each a multiple of `unit`.
@@ -33,20 +44,24 @@ struct Layers {
       const accept_layer& layer = mlp.layers[index];
       const std::string out = index + 1 == mlp.layer_count ? "y" : "hidden" + to_string(index);
       const std::size_t block = unit * divide_up(layer.outputs, unit * divide_up(layer.outputs, widest));
+      const bool saturates = layer.activation == ACCEPT_SIGMOID || layer.activation == ACCEPT_TANH;
+      const std::size_t shrink = index == 0 && saturates ? headroom(layer) : 1;
       code += "LAYER(" + in + ", " + to_string(layer.inputs) + ", " + out + ", " + to_string(layer.outputs) +
               ", " + to_string(block) + ", " + to_string(weights.size()) + ", " +
-              kActivations[layer.activation] + ") ";
-      for (std::size_t first = 0; first < layer.outputs; first += block) append_block(layer, first, block);
+              kActivations[layer.activation] + ", " + to_string(shrink) + ".0f) ";
+      for (std::size_t first = 0; first < layer.outputs; first += block)
+        append_block(layer, first, block, shrink);
       in = out;
     }
   }
 
   // The last block is filled up with copies of the last neuron.
-  void append_block(const accept_layer& layer, std::size_t first, std::size_t block) {
+  void append_block(const accept_layer& layer, std::size_t first, std::size_t block, std::size_t shrink) {
     for (std::size_t i = 0; i <= layer.inputs; ++i) {
       for (std::size_t o = first; o < first + block; ++o) {
         const std::size_t neuron = std::min(o, layer.outputs - 1);
-        weights.push_back(i == 0 ? layer.biases[neuron] : layer.weights[neuron * layer.inputs + i - 1]);
+        const float weight = i == 0 ? layer.biases[neuron] : layer.weights[neuron * layer.inputs + i - 1];
+        weights.push_back(weight / static_cast<float>(shrink));
       }
     }
   }

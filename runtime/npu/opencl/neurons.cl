@@ -13,7 +13,7 @@
   }
 
 // A layer is one block. Its sums wait in registers until all have read the inputs that they replace.
-#define LAYER(in, INS, out, OUTS, BLOCK, FIRST_WEIGHT, ACTIVATION)                          \
+#define LAYER(in, INS, out, OUTS, BLOCK, FIRST_WEIGHT, ACTIVATION, SHRINK)                  \
   {                                                                                         \
     enum { QUADS = BLOCK / 4, RUN = RUN_FOR(QUADS), RUNS = TILE_ROWS / RUN };               \
     enum { PASSES = (QUADS * RUNS + GROUP - 1) / GROUP };                                   \
@@ -29,10 +29,10 @@
     barrier(CLK_LOCAL_MEM_FENCE);                                                           \
     FOR_EACH_TASK({                                                                         \
       UNROLL for (int r = 0; r < RUN; ++r) {                                                \
-        run[(4 * quad + 0) * STRIDE + r] = ACTIVATION(sums[pass][r].x);                     \
-        run[(4 * quad + 1) * STRIDE + r] = ACTIVATION(sums[pass][r].y);                     \
-        run[(4 * quad + 2) * STRIDE + r] = ACTIVATION(sums[pass][r].z);                     \
-        run[(4 * quad + 3) * STRIDE + r] = ACTIVATION(sums[pass][r].w);                     \
+        run[(4 * quad + 0) * STRIDE + r] = ACTIVATION(sums[pass][r].x, SHRINK);             \
+        run[(4 * quad + 1) * STRIDE + r] = ACTIVATION(sums[pass][r].y, SHRINK);             \
+        run[(4 * quad + 2) * STRIDE + r] = ACTIVATION(sums[pass][r].z, SHRINK);             \
+        run[(4 * quad + 3) * STRIDE + r] = ACTIVATION(sums[pass][r].w, SHRINK);             \
       }                                                                                     \
     })                                                                                      \
     barrier(CLK_LOCAL_MEM_FENCE);                                                           \

@@ -15,7 +15,7 @@ typedef union {
   float each[LANES];
 } Column;
 
-#define LAYER(in, INS, out, OUTS, BLOCK, FIRST_WEIGHT, ACTIVATION)                                   \
+#define LAYER(in, INS, out, OUTS, BLOCK, FIRST_WEIGHT, ACTIVATION, SHRINK)                           \
   Lanes out[(OUTS + BLOCK - 1) / BLOCK * BLOCK];                                                     \
   UNROLL_IF_SMALL for (int first = 0; first < OUTS; first += BLOCK) {                                \
     const int start = FIRST_WEIGHT + first * (INS + 1);                                              \
@@ -24,7 +24,7 @@ typedef union {
     UNROLL_IF_SMALL for (int i = 0; i < INS; ++i) {                                                  \
       UNROLL for (int o = 0; o < BLOCK; ++o) sums[o] += in[i] * WEIGHT(start + (i + 1) * BLOCK + o); \
     }                                                                                                \
-    UNROLL for (int o = 0; o < BLOCK; ++o) out[first + o] = ACTIVATION(sums[o]);                     \
+    UNROLL for (int o = 0; o < BLOCK; ++o) out[first + o] = ACTIVATION(sums[o], SHRINK);             \
   }
 
 // Runs the LANES rows at `rows`, whose outputs replace their inputs.

@@ -24,9 +24,16 @@ enum class Turn { kUninitialised, kWrite, kSend, kRead };
 Buffer buffer;
 Turn turn = Turn::kUninitialised;
 
+// Some of SNNAP's programs never call snnap_init.
+Turn current_turn() {
+  if (turn == Turn::kUninitialised) snnap_init();
+  return turn;
+}
+
 void require_turn(Turn wanted, const char* call) {
   constexpr const char* kNextCall[] = {"snnap_init", "snnap_writebuf", "snnap_sendbuf", "snnap_consumebuf"};
-  if (turn != wanted) accept_fail("%s was called before %s.", call, kNextCall[static_cast<int>(turn)]);
+  if (current_turn() != wanted)
+    accept_fail("%s was called before %s.", call, kNextCall[static_cast<int>(turn)]);
 }
 
 }  // namespace
@@ -56,7 +63,7 @@ void snnap_use(const accept_network* network) {
   turn = Turn::kWrite;
 }
 
-bool snnap_canwrite() { return turn == Turn::kWrite; }
+bool snnap_canwrite() { return current_turn() == Turn::kWrite; }
 bool snnap_canread() { return turn == Turn::kRead; }
 
 volatile void* snnap_writebuf() {
@@ -71,7 +78,10 @@ void snnap_sendbuf() {
   turn = Turn::kRead;
 }
 
-void snnap_block() { require_turn(Turn::kRead, __func__); }
+void snnap_block() {
+  if (turn == Turn::kSend) snnap_sendbuf();
+  require_turn(Turn::kRead, __func__);
+}
 
 const volatile void* snnap_readbuf() {
   require_turn(Turn::kRead, __func__);
@@ -85,7 +95,7 @@ void snnap_consumebuf() {
 
 snnap_stream_t snnap_stream_new(unsigned in_bytes, unsigned out_bytes,
                                 void (*callback)(const volatile void*)) {
-  if (turn == Turn::kUninitialised) require_turn(Turn::kWrite, __func__);
+  current_turn();
   const auto wanted_in = static_cast<unsigned>(buffer.network.inputs * sizeof(float));
   const auto wanted_out = static_cast<unsigned>(buffer.network.outputs * sizeof(float));
   if (in_bytes != wanted_in || out_bytes != wanted_out) {
