@@ -211,7 +211,8 @@ class Debugger : public Loader {
     if (board_.loader == "openocd") return output.find("is out of bounds") != output.npos;
     return std::ranges::any_of(split(output, '\n'), [](std::string_view line) {
       const std::string start = canonical_name(line.substr(0, 32));
-      return start.starts_with("error:") || start.starts_with("error(");
+      // Progress dots may come before it.
+      return start.starts_with("error:") || start.starts_with("error(") || line.find("ERROR:") != line.npos;
     });
   }
 

@@ -176,6 +176,7 @@ Capture Pool::run_on_one(std::vector<Slot*>& slots, const Job& job, const std::s
     if (!holders.empty() && std::exchange(announced, join(holders, "; ")) != announced) {
       listener.note(fmt::format("Waiting for a board: {}.", announced));
     }
+    while_waiting();
   }
 }
 

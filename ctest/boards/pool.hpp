@@ -25,6 +25,9 @@ class Pool : public Rig {
 
   Capture run(const Job& job, const Listener& listener) override;
 
+  // Called again and again while a job waits for a board. It may throw, to take the job back.
+  std::function<void()> while_waiting = [] {};
+
  private:
   struct Slot {
     BoardConfig config;

@@ -105,7 +105,7 @@ void add_compare_command(CLI::App& app) {
     const std::vector<experiments::Comparison> comparisons =
         experiments::compare(before, after, options->tolerances);
     fmt::print("{}", experiments::format_comparisons(comparisons));
-    exit_with(std::ranges::any_of(comparisons, &experiments::Comparison::is_regression));
+    exit_with(!experiments::passes(comparisons));
   });
 }
 

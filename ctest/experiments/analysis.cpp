@@ -60,6 +60,14 @@ Estimate score_pairs(const Trial& trial, const std::string& scorer, const std::v
   return error;
 }
 
+bool can_score_itself(const Trial& trial, const Run& precise) try {
+  const fs::path outputs = trial.store.outputs(precise.output);
+  error_between(trial.description, outputs, outputs);
+  return true;
+} catch (const std::exception&) {
+  return false;
+}
+
 Series series_of(const Platform& platform, const Trial& trial) {
   const Description& d = trial.description;
   Series series;
@@ -77,6 +85,10 @@ Series series_of(const Platform& platform, const Trial& trial) {
   series.bitstream_hash = trial.identity.bitstream_hash;
   series.inputs_hash = trial.identity.inputs_hash;
   series.runs = trial.runs();
+  // The name of a kind of board depends on which others there are, so a stored one may be out of date.
+  if (!platform.is_host()) {
+    for (Run& run : series.runs) run.hardware = platform.hardware;
+  }
 
   // The nodes of a cluster may differ. The commonest kind counts.
   std::map<std::string_view, int> counts;
@@ -154,8 +166,14 @@ void measure_variant(Series& series, const Series& precise, const Trial& trial, 
   if (pairs.empty() || !trial.description.is_scored()) return;
   std::string problem;
   const Estimate error = score_pairs(trial, scorer, pairs, listener, problem);
-  if (!problem.empty()) return conclude(series, Verdict::kBad, "it cannot be scored: " + problem);
-  series.error = error;
+  if (problem.empty()) {
+    series.error = error;
+  } else if (can_score_itself(trial, *pairs.front().precise)) {
+    conclude(series, Verdict::kBad, "it cannot be scored: " + problem);
+  } else {
+    conclude(series, Verdict::kUndecided, "not even its benchmark can be scored: " + problem);
+    series.scorer_failed = true;
+  }
 }
 
 }  // namespace
@@ -169,7 +187,7 @@ void sort_variants(std::vector<Series>& series, double max_error) {
   };
   std::vector<Series*> rivals;
   for (Series& one : series) {
-    if (!one.is_variant() || one.verdict != Verdict::kUndecided) continue;
+    if (!one.is_variant() || one.verdict != Verdict::kUndecided || one.scorer_failed) continue;
     if (!(error_of(&one) <= max_error)) {
       judge(one, Verdict::kBad, fmt::format("its error is above {}", format_error(one.metric, max_error)));
     } else if (one.speedup && one.speedup->value <= 1) {

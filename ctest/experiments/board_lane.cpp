@@ -22,6 +22,9 @@ std::string design_of(const Trial& trial) {
   return bitstream.empty() ? "" : bitstream + trial.description.ps7_init.native();
 }
 
+// Takes a run back from a board that another user holds.
+struct HandedOver : Cancelled {};
+
 class BoardLane : public Lane {
  public:
   BoardLane(std::vector<BoardConfig> boards, Foresight foresight, Session& session)
@@ -43,6 +46,7 @@ class BoardLane : public Lane {
     Pool pool;
     std::string design;
     bool has_looked_ahead = false;
+    bool is_idle = false;
     int rig_errors = 0;
 
     bool is_retired() const { return rig_errors >= kMostRigErrorsInARow; }
@@ -129,12 +133,19 @@ class BoardLane : public Lane {
 
   void work(Seat& seat) {
     const std::string hardware = hardware_of(seat.board);
-    Runner runner({.hardware = hardware}, own_writer_name(), session_.listener(), &seat.pool);
+    std::string last_note;  // A run that goes to and fro between held boards says so once.
+    Listener listener = session_.listener();
+    listener.note = [&](std::string_view words) {
+      if (std::exchange(last_note, words) != words) session_.note(words);
+    };
+    Runner runner({.hardware = hardware}, own_writer_name(), listener, &seat.pool);
     for (std::unique_lock lock(mutex_); prune();) {
       if (session_.is_cancelled()) throw Cancelled();
       Backlog* const backlog = choose(seat);
       if (!backlog) {
+        seat.is_idle = true;
         changed_.wait_until(lock, after(kGlanceSeconds));
+        seat.is_idle = false;
         continue;
       }
       if (!backlog->design.empty() && backlog->design != seat.design) {
@@ -152,13 +163,36 @@ class BoardLane : public Lane {
       ++running_;
       session_.busy_emulators += emulators;
       lock.unlock();
-      Run run = runner.run(task);
+      std::optional<Run> run = run_unless_held(seat, *backlog, runner, task);
       lock.lock();
       session_.busy_emulators -= emulators;
       --running_;
-      settle(seat, *backlog, std::move(run));
       changed_.notify_all();
+      if (run) {
+        last_note.clear();
+        settle(seat, *backlog, std::move(*run));
+        continue;
+      }
+      backlog->repetitions.push_back(task.repetition);
+      seat.design.clear();
+      lock.unlock();
+      session_.sleep(kGlanceSeconds);  // The idle seat chooses first.
+      lock.lock();
     }
+  }
+
+  // Gives nothing if another user holds the board while another seat could do the run.
+  std::optional<Run> run_unless_held(Seat& seat, const Backlog& backlog, Runner& runner,
+                                     const Task& task) try {
+    seat.pool.while_waiting = [this, &backlog] {
+      const std::lock_guard lock(mutex_);
+      if (std::ranges::any_of(seats_,
+                              [&](const Seat& other) { return other.is_idle && can_take(other, backlog); }))
+        throw HandedOver();
+    };
+    return runner.run(task);
+  } catch (const HandedOver&) {
+    return {};
   }
 
   // After a rig error another board gets the run, if there is one. The last working board is never retired.

@@ -114,6 +114,10 @@ void compare_pair(Comparison& comparison, const Margins& margins) {
     compare_time(comparison, margins);
     compare_error(comparison, margins);
   }
+  const bool has_lost = after.first_failure() || (has_times(before) && !has_times(after)) ||
+                        (before.error && !after.error && before.metric == after.metric);
+  comparison.unmeasured = has_lost && !before.first_failure() && !comparison.broke;
+  if (comparison.unmeasured) comparison.remark = after.reason;
 }
 
 // A program that is the same in both experiments shows how far the machine has moved.
@@ -136,10 +140,15 @@ std::string verdict_of(const Comparison& one) {
   if (one.time == Change::kWorse) words.emplace_back("slower");
   if (one.error == Change::kWorse) words.emplace_back("less accurate");
   if (!words.empty()) return "REGRESSION: " + join(words, ", ");
+  if (one.unmeasured) return "NOT MEASURED";
   if (one.time == Change::kBetter) words.emplace_back("faster");
   if (one.error == Change::kBetter) words.emplace_back("more accurate");
   if (either(Change::kInconclusive)) words.emplace_back("inconclusive");
   return !words.empty() ? join(words, ", ") : either(Change::kSame) ? "same" : "not compared";
+}
+
+bool was_compared(const Comparison& one) {
+  return one.broke || one.time != Change::kNotCompared || one.error != Change::kNotCompared;
 }
 
 }  // namespace
@@ -175,6 +184,12 @@ std::vector<Comparison> compare(const Findings& before, const Findings& after, c
   return comparisons;
 }
 
+bool passes(const std::vector<Comparison>& comparisons) {
+  return std::ranges::any_of(comparisons, was_compared) &&
+         std::ranges::none_of(comparisons,
+                              [](const Comparison& one) { return one.is_regression() || one.unmeasured; });
+}
+
 std::string format_comparisons(const std::vector<Comparison>& comparisons) {
   const auto percent = [](double ratio) {
     return ratio > 100 ? "over 100x" : fmt::format("{:+.1f}%", 100 * (ratio - 1));
@@ -200,10 +215,15 @@ std::string format_comparisons(const std::vector<Comparison>& comparisons) {
     inconclusive +=
         !one.is_regression() && (one.time == Change::kInconclusive || one.error == Change::kInconclusive);
   }
-  return fmt::format("{}\n{}{}.\n", format_table(rows, "lllrrrlrrll"),
-                     regressions ? fmt::format("{} of {} got worse", regressions, comparisons.size())
-                                 : "Nothing is shown to be worse",
-                     inconclusive ? fmt::format("; {} inconclusive", inconclusive) : "");
+  const long unmeasured = std::ranges::count(comparisons, true, &Comparison::unmeasured);
+  const char* const otherwise = std::ranges::any_of(comparisons, was_compared)
+                                    ? "Nothing is shown to be worse"
+                                    : "Nothing could be compared";
+  return fmt::format(
+      "{}\n{}{}{}.\n", format_table(rows, "lllrrrlrrll"),
+      regressions ? fmt::format("{} of {} got worse", regressions, comparisons.size()) : otherwise,
+      unmeasured ? fmt::format("; {} measured before and not now", unmeasured) : "",
+      inconclusive ? fmt::format("; {} inconclusive", inconclusive) : "");
 }
 
 }  // namespace Accept::experiments

@@ -17,6 +17,7 @@ struct Comparison {
   Change time = Change::kNotCompared, error = Change::kNotCompared;
   std::optional<Estimate> ratio{};  // New time over old. The interval allows for drift.
   bool broke = false;
+  bool unmeasured = false;  // The old experiment has a time or an error that the new one lacks.
   std::string remark{};
 
   bool is_regression() const { return broke || time == Change::kWorse || error == Change::kWorse; }
@@ -24,6 +25,9 @@ struct Comparison {
 
 // Points into both. Fails if they have nothing in common.
 std::vector<Comparison> compare(const Findings& before, const Findings& after, const Tolerances& tolerances);
+
+// Something was compared, nothing is worse, and all that was measured before is measured now.
+bool passes(const std::vector<Comparison>& comparisons);
 
 std::string format_comparisons(const std::vector<Comparison>& comparisons);
 

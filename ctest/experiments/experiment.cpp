@@ -18,6 +18,10 @@
 namespace Accept::experiments {
 namespace {
 
+constexpr char kAfterForce[] =
+    "The finished runs are stored. Carry on without --force, which would start over. Programs that had no "
+    "new run yet keep their old ones.";
+
 Fd take_lock(Fd file, const std::string& holder, Session& session) {
   for (int glances = 0; flock(file.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK; ++glances) {
     if (glances == 10) session.note("waiting for " + holder);
@@ -61,6 +65,12 @@ class Experiment {
     return report(std::move(found));
   }
 
+  bool has_run() {
+    bool found = false;
+    for_each_trial([&](const Trial& trial) { found = found || trial.done() > 0; });
+    return found;
+  }
+
   void clear_scratch() const {
     std::error_code ignored;
     for (const auto& [folder, _] : locks_) fs::remove_all(Store(folder).scratch(), ignored);
@@ -93,7 +103,7 @@ class Experiment {
   void load_runs() {
     for_each_trial([&](Trial& trial) {
       if (!settings_.force) return trial.load(settings_.retry);
-      if (!settings_.dry_run) trial.store.forget(trial.identity.key);
+      if (!settings_.dry_run) trial.supersede_stored();
     });
   }
 
@@ -104,9 +114,13 @@ class Experiment {
   // Only the optimal variants, and the benchmark, go on to the test inputs.
   std::vector<Series> conclude_training(const Platform& platform, Study& study) {
     std::vector<Series> series = analyse_study(platform, study, Phase::kTraining);
-    for (std::size_t i = 0; i < series.size(); ++i)
+    for (std::size_t i = 0; i < series.size(); ++i) {
       study.test[i].dropped =
           series[i].verdict != Verdict::kOptimal && series[i].verdict != Verdict::kPrecise;
+      // No new test run will take the place of the old ones, which must not count if it is optimal one day.
+      if (study.test[i].dropped && series[i].verdict != Verdict::kUndecided)
+        study.test[i].forget_superseded();
+    }
     return series;
   }
 
@@ -179,6 +193,7 @@ class Experiment {
         if (failure && (failure->status == Status::kRigError ||
                         (!series.is_variant() && series.verdict == Verdict::kBad)))
           status = 1;
+        if (series.scorer_failed) status = 1;
       }
     }
     long done = 0, kept = 0;
@@ -218,8 +233,12 @@ int run_experiment(Settings settings) {
     experiment.clear_scratch();
     return status;
   } catch (const Cancelled&) {
-    session.note("stopped. The finished runs are stored, and the same command carries on.");
+    session.note(settings.force ? fmt::format("stopped. {}", kAfterForce)
+                                : "stopped. The finished runs are stored, and the same command carries on.");
     return 128 + Session::signal_caught();
+  } catch (const std::exception&) {
+    if (settings.force && experiment.has_run()) session.note(kAfterForce);
+    throw;
   }
 }
 

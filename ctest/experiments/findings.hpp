@@ -47,6 +47,7 @@ struct Series {
   std::string reason;
   std::optional<Estimate> seconds, speedup, error;
   std::vector<Run> runs;
+  bool scorer_failed = false;  // Even on the benchmark's own output. It is not saved.
 
   bool is_variant() const { return name != benchmark; }
   std::string place() const;  // Where it ran, in words.

@@ -2,7 +2,9 @@
 
 #include <fcntl.h>
 #include <gelf.h>
+#include <unistd.h>
 
+#include <algorithm>
 #include <set>
 
 #include "runs/platforms.hpp"
@@ -37,6 +39,20 @@ std::vector<std::string> dynamic_names(const fs::path& program) {
     }
   }
   return names;
+}
+
+// An absolute path differs between two checkouts, so what it leads to stands for it. A file in the build
+// folder may be an output, unless INPUTS names it.
+std::string portable_argument(const std::string& argument, const Description& description) {
+  if (!argument.starts_with('/')) return argument;
+  const fs::path path = argument;
+  const bool is_input =
+      std::ranges::any_of(description.inputs, [&](const Input& input) { return input.source == path; });
+  const std::string build_folder = description.build_folder / "";
+  if (!is_input && argument.starts_with(build_folder)) return '\0' + argument.substr(build_folder.size());
+  if (std::error_code absent; fs::is_regular_file(path, absent) && access(path.c_str(), R_OK) == 0)
+    return path.filename().native() + '\0' + remembered_hash_of(path);
+  return is_input ? path.filename().native() + '\0' : argument;
 }
 
 }  // namespace
@@ -98,7 +114,9 @@ Identity Identifier::identify(const Description& d, Phase phase, std::string_vie
   Files files = inputs(d);
   files.add(d.data_for(phase));
   files.add(d.standard_input);
-  identity.inputs_hash = hash_of(files.hashes + spelled_out(d.args_for(phase)));
+  std::vector<std::string> arguments = d.args_for(phase);
+  for (std::string& argument : arguments) argument = portable_argument(argument, d);
+  identity.inputs_hash = hash_of(files.hashes + spelled_out(arguments));
   identity.elf_hash = files.add(d.program);
   identity.bitstream_hash = files.add(d.bitstream);
   files.add(d.ps7_init);

@@ -35,6 +35,18 @@ std::vector<Family> families_in(const fs::path& build_folder, const Pattern& pic
   return families;
 }
 
+// ps7_init sets the clocks and the DDR timing, so boards that differ in it are of different kinds.
+std::string kind_of(const BoardConfig& board, const std::vector<BoardConfig>& all) {
+  std::string hardware = hardware_of(board);
+  const bool is_ambiguous = std::ranges::any_of(all, [&](const BoardConfig& other) {
+    return hardware_of(other) == hardware && other.emulated == board.emulated &&
+           other.ps7_init != board.ps7_init;
+  });
+  if (is_ambiguous && !board.ps7_init.empty())
+    hardware += " with ps7_init " + hash_of(board.ps7_init).substr(0, 8);
+  return hardware;
+}
+
 class Planner {
  public:
   explicit Planner(const Settings& settings) : settings_(settings) {}
@@ -107,9 +119,10 @@ class Planner {
         find_boards_file(settings_.boards_file.empty() ? configured : fs::path(settings_.boards_file));
     std::vector<Platform*>& kinds = kinds_[file];
     if (!kinds.empty()) return kinds;
-    for (BoardConfig& board : load_boards(file)) {
+    const std::vector<BoardConfig> all = load_boards(file);
+    for (BoardConfig board : all) {
       if (!is_selected(board, settings_.board)) continue;
-      const std::string hardware = hardware_of(board);
+      const std::string hardware = kind_of(board, all);
       auto kind = std::ranges::find_if(kinds, [&](const Platform* other) {
         return other->hardware == hardware && other->is_emulated() == board.emulated;
       });

@@ -16,7 +16,7 @@ struct Study {
   std::mutex analysis_mutex;
 };
 
-// A place whose times compare: the host, or all boards of one model and clock that are real, or all emulated.
+// A place whose times compare: the host, or all real or all emulated boards of one model, clock and ps7_init.
 struct Platform {
   std::string key;
   std::string hardware;  // Empty for a cluster, whose nodes speak for themselves.

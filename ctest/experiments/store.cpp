@@ -67,6 +67,9 @@ std::string Store::keep_outputs(const fs::path& folder) const {
   return hash;
 }
 
-void Store::forget(const std::string& key) const { fs::remove_all(root_ / "runs" / key); }
+std::vector<fs::path> Store::entries(const std::string& key) const {
+  std::error_code absent;
+  return {fs::directory_iterator(root_ / "runs" / key, absent), fs::directory_iterator()};
+}
 
 }  // namespace Accept::experiments

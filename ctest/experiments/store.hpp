@@ -47,7 +47,8 @@ class Store {
   // Takes the result folder, unless there is one with the same content already. Returns its hash.
   std::string keep_outputs(const fs::path& folder) const;
 
-  void forget(const std::string& key) const;
+  // The files and folders that hold a key's runs and scores.
+  std::vector<fs::path> entries(const std::string& key) const;
 
  private:
   fs::path root_;

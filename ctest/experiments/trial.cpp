@@ -34,6 +34,12 @@ void Trial::load(bool retry) {
   kept_ = present_;
 }
 
+void Trial::forget_superseded() {
+  const std::lock_guard lock(mutex_);
+  for (const fs::path& entry : superseded_) fs::remove_all(entry);
+  superseded_.clear();
+}
+
 int Trial::collect(const std::string& writer) {
   int added = 0;
   store.runs(identity.key)
@@ -47,6 +53,7 @@ int Trial::collect(const std::string& writer) {
 
 bool Trial::add(Run run) {
   if (run.repetition < 0 || run.repetition >= repetitions) return false;
+  if (run.lasting) forget_superseded();
   const std::lock_guard lock(mutex_);
   std::vector<Run>& same = runs_[run.repetition];
   if (std::ranges::count(same, run.node, &Run::node) > 0) return false;

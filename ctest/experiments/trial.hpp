@@ -26,6 +26,10 @@ class Trial {
   // Takes the runs that earlier experiments stored. With `retry`, only those that passed.
   void load(bool retry);
 
+  // Instead of load: what is stored now is deleted once a new run has been stored, or by forget_superseded.
+  void supersede_stored() { superseded_ = store.entries(identity.key); }
+  void forget_superseded();
+
   // Takes the runs that this writer has stored for this experiment. Returns how many are new.
   int collect(const std::string& writer);
 
@@ -53,6 +57,7 @@ class Trial {
  private:
   mutable std::mutex mutex_;
   std::vector<std::vector<Run>> runs_;  // By repetition.
+  std::vector<fs::path> superseded_;
   std::atomic<bool> failed_ = false;
   std::atomic<int> present_ = 0;
   int kept_ = 0;

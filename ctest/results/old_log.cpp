@@ -24,12 +24,23 @@ std::string without_byte_order_mark(std::string_view log) {
   return {utf8.data(), out};
 }
 
+// Where the escape sequence that begins at `start` has its last byte.
+std::size_t end_of_escape(std::string_view log, std::size_t start) {
+  const std::string_view kind = log.substr(start + 1, 1);
+  std::size_t end = kind == "]"   ? log.find_first_of("\a\x1B\r\n", start + 2)  // A window's title.
+                    : kind == "[" ? log.find_first_not_of("0123456789;:?<=>! ", start + 2)
+                                  : log.find_first_not_of("()*+#%", start + 1);
+  end = std::min(end, log.size());
+  const bool is_cut = end == log.size() || log[end] == '\r' || log[end] == '\n' || log[end] == '\x1B';
+  return is_cut ? end - 1 : end;
+}
+
 // Drops what the line and the terminal add, and ends every line in one "\n".
 std::string plain_lines(std::string_view log) {
   std::string text;
   for (std::size_t i = 0; i < log.size(); ++i) {
-    if (log.substr(i).starts_with("\x1B[")) {
-      i = std::min(log.find_first_not_of("0123456789;?", i + 2), log.size());
+    if (log[i] == '\x1B') {
+      i = end_of_escape(log, i);
     } else if (log[i] == '\r' || log[i] == '\n') {
       // CR, LF, CR LF, CR CR LF and Xilinx's LF CR each end one line.
       const std::size_t returns = std::min(log.find_first_not_of('\r', i), log.size()) - i;
@@ -43,13 +54,49 @@ std::string plain_lines(std::string_view log) {
   return text;
 }
 
-// minicom writes "[2014-07-22 18:02:28.123] " and other terminals "[18:02:28] ".
-std::string_view without_time_stamp(std::string_view line) {
-  const std::size_t close = line.find_first_not_of("0123456789-:. ", 1);
-  if (!line.starts_with('[') || close == line.npos || line[close] != ']') return line;
-  if (std::ranges::count(line.substr(0, close), ':') != 2) return line;
-  line.remove_prefix(close + 1);
-  return line.substr(line.starts_with(' '));
+// Whether it holds digits as in "18:02:28".
+bool has_time_of_day(std::string_view text) {
+  constexpr std::string_view kShape = "0:00:00";
+  return !std::ranges::search(text, kShape, {}, [](char c) {
+            return c >= '0' && c <= '9' ? '0' : c;
+          }).empty();
+}
+
+// Such as "[2014-07-22 18:02:28.123] ", "[Tue Jul 22 18:02:28 2014] ", "[1.003] ", "18:02:28.123 -> " or
+// "2014-07-22T18:02:28Z ". Empty if the line begins with none.
+std::string_view time_stamp_of(std::string_view line) {
+  constexpr std::size_t kLongestStamp = 48;
+  const std::string_view head = line.substr(0, kLongestStamp);
+  std::size_t end = 0;
+  if (const std::size_t close = head.find(']'); head.starts_with('[') && close != head.npos) {
+    const bool is_seconds = head.find_first_not_of("0123456789. ", 1) == close && head.find('.') < close;
+    if (is_seconds || has_time_of_day(head.substr(0, close))) end = close + 1;
+  } else if (const std::string_view word = head.substr(0, head.find_first_not_of("0123456789-+:.TZ"));
+             has_time_of_day(word)) {
+    if (line.substr(word.size()).starts_with(" ->")) {
+      end = word.size() + 3;
+    } else if (word.find('T') != word.npos) {
+      end = word.size();
+    }
+  }
+  return line.substr(0, end + (end > 0 && line.substr(end).starts_with(' ')));
+}
+
+constexpr std::string_view kTimePrefix = "accept-time:";
+
+// The line's size if it has none.
+std::size_t find_time_prefix(std::string_view line) {
+  const auto lower = [](unsigned char c) { return static_cast<char>(std::tolower(c)); };
+  return std::ranges::search(line, kTimePrefix, {}, lower).begin() - line.begin();
+}
+
+// A stamp on one line may be the program's own. Stamps on the time lines, or a clock on every line, are not.
+bool is_stamped(const std::vector<std::string_view>& lines) {
+  for (const std::string_view line : lines) {
+    if (find_time_prefix(line) < line.size()) return !time_stamp_of(line).empty();
+  }
+  return std::ranges::all_of(lines,
+                             [](std::string_view line) { return has_time_of_day(time_stamp_of(line)); });
 }
 
 bool is_terminal_banner(std::string_view line) {
@@ -59,25 +106,29 @@ bool is_terminal_banner(std::string_view line) {
 
 }  // namespace
 
-OldLog split_old_log(std::string_view log, double clock_hz) {
-  constexpr std::string_view kPrefix = "accept-time:";
+std::string without_time_stamps(std::string_view log) {
   const std::string text = plain_lines(without_byte_order_mark(log));
-  std::vector<std::string_view> lines = split(text, '\n');
-  // A stamp on one line may be the program's own. Stamps on the time lines, or on every line, are not.
-  const auto has_stamp = [](std::string_view line) { return without_time_stamp(line) != line; };
-  const auto is_time = [&](std::string_view line) {
-    return std::ranges::equal(trimmed(without_time_stamp(line)).substr(0, kPrefix.size()), kPrefix, {},
-                              [](unsigned char c) { return std::tolower(c); });
-  };
-  const auto first_time = std::ranges::find_if(lines, is_time);
-  const bool stamped =
-      first_time != lines.end() ? has_stamp(*first_time) : std::ranges::all_of(lines, has_stamp);
+  std::string bare;
+  for (const std::string_view line : split(text, '\n'))
+    bare.append(line.substr(time_stamp_of(line).size())) += '\n';
+  return bare;
+}
+
+OldLog split_old_log(std::string_view log, double clock_hz) {
+  const std::string text = plain_lines(without_byte_order_mark(log));
+  const std::vector<std::string_view> lines = split(text, '\n');
+  const bool stamped = is_stamped(lines);
 
   OldLog result;
   double ticks = 0;
   for (std::size_t i = 0; i < lines.size(); ++i) {
-    if (is_time(lines[i])) {
-      const std::string_view number = trimmed(trimmed(without_time_stamp(lines[i])).substr(kPrefix.size()));
+    const std::string_view stamp = time_stamp_of(lines[i]), bare = lines[i].substr(stamp.size());
+    const std::string_view line = stamped ? bare : lines[i];
+    const bool is_unfinished = i + 1 == lines.size() && !text.ends_with('\n');
+    if (line.find("@accept:") != line.npos)
+      fail("line {} is from Accept's runtime, and the log has no start line that can be read", i + 1);
+    if (const std::size_t prefix = find_time_prefix(line); prefix < line.size()) {
+      const std::string_view number = trimmed(line.substr(prefix + kTimePrefix.size()));
       std::uint64_t value = 0;
       const auto [end, error] = std::from_chars(number.data(), number.data() + number.size(), value);
       if (error != std::errc() || end != number.data() + number.size()) {
@@ -85,9 +136,14 @@ OldLog split_old_log(std::string_view log, double clock_hz) {
       }
       ticks += static_cast<double>(value);
       ++result.regions;
-    } else if (!is_terminal_banner(lines[i])) {
-      result.output.append(stamped ? without_time_stamp(lines[i]) : lines[i]) += '\n';
+      result.may_be_cut = is_unfinished;
+      if (!trimmed(bare.substr(0, find_time_prefix(bare))).empty())
+        result.output.append(line.substr(0, prefix)) += '\n';
+      continue;
     }
+    // Where every line has a stamp, one that stands alone is an empty line of the program's.
+    const bool is_only_stamp = bare.empty() && (stamped ? is_unfinished : has_time_of_day(stamp));
+    if (!is_only_stamp && !is_terminal_banner(line)) result.output.append(line) += '\n';
   }
   if (result.regions > 0) result.seconds = ticks / clock_hz;
   return result;

@@ -59,7 +59,13 @@ void take_marked_run(const Capture& capture, const Description& description, con
 void take_plain_run(const Capture& capture, const Description& description, const fs::path& folder,
                     Result& result) {
   write_file(folder / kConsoleFile, capture.serial);
-  if (capture.kind == Capture::Kind::kSilent) return take_transcript({}, description, result);
+  if (capture.kind == Capture::Kind::kSilent) {
+    take_transcript({}, description, result);
+    if (capture.serial.empty())
+      result.reason +=
+          fmt::format(", and no byte came. Check `serial` and `uart` of board {}.", capture.board);
+    return;
+  }
   try {
     const OldLog log = split_old_log(capture.serial, description.old_counter_hz);
     result.roi_seconds = log.seconds;

@@ -30,7 +30,7 @@ proc lab_ask {verb {number 0} {argument ""}} {
     "" {lab_detach; lab_refuse no-cable}
     hung-loader {exec sleep 3600 >@ stdout 2>@ stderr}
     loader-exit {exit 0}
-    unraised-error {puts "ERROR: Failed to download ELF file"; return 0}
+    unraised-error {puts "....20ERROR: Failed to download ELF file"; return 0}
     default {lab_refuse $answer $number}
   }
 }

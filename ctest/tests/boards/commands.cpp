@@ -6,12 +6,12 @@ namespace {
 
 const std::string kOldText = "result 42\n\nACCEPT-TIME: 222222222\nall done\n";
 
-// Runs foreign.c, which prints kOldText.
-Outcome run_foreign(const Bench& bench, Words options) {
+// Runs foreign.c, which prints the text.
+Outcome run_foreign(const Bench& bench, Words options, const std::string& text = kOldText) {
   const fs::path elf = bench.folder() / "foreign.elf", data = bench.folder() / "data";
   REQUIRE_RUNS(run({{"arm-none-eabi-gcc", "-O2", "-nostdlib", "-Wl,-Ttext=0x100000", "-o", elf,
                      source_folder() / "ctest/tests/boards/foreign.c"}}));
-  write_file(data, kOldText);
+  write_file(data, text);
   options.insert(options.end(), {"--data", data});
   return bench.run(elf, options);
 }
@@ -27,6 +27,13 @@ TEST_CASE("An ELF without our runtime ends on a pattern or on silence", "[comman
 
 TEST_CASE("If its pattern never comes, that is a timeout", "[commands]") {
   CHECK(run_foreign(Bench(), {"--until", "never", "-t", "0.01"}).status == 124);
+}
+
+TEST_CASE("If no byte comes at all, the port's settings are named", "[commands]") {
+  const Bench bench;
+  const Outcome outcome = run_foreign(bench, {"-t", "0.01"}, std::string(1, '\0'));
+  CHECK(outcome.status == 124);
+  CHECK_THAT(outcome.output, Contains("no byte came. Check `serial` and `uart`"));
 }
 
 TEST_CASE("It gets a fresh chip at ps7_init's rate, whatever `baud` is, and leaves none behind",

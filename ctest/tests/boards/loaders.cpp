@@ -87,8 +87,9 @@ TEST_CASE("A ps7_init that would poll for ever ends in an error", "[loaders]") {
 
 TEST_CASE("A loader that exits with 0, or only prints its error, has not succeeded", "[loaders]") {
   using Row = std::pair<Fault, const char*>;
-  const auto [fault, words] = GENERATE(Row{Fault::kLoaderExit, "xmd could not load the program: it ended"},
-                                       Row{Fault::kUnraisedError, "> ERROR: Failed to download ELF file"});
+  const auto [fault, words] =
+      GENERATE(Row{Fault::kLoaderExit, "xmd could not load the program: it ended"},
+               Row{Fault::kUnraisedError, "> ....20ERROR: Failed to download ELF file"});
   Bench bench;
   bench.board().inject(fault);
   CHECK_THAT(bench.require_pass().output, Contains(words));

@@ -14,9 +14,9 @@ std::string in_utf16(const std::string& text) {
   return wide;
 }
 
-std::string with_each_line_after(const std::string& prefix) {
+std::string with_each_line_after(const std::string& prefix, const std::string& log = kLog) {
   std::string text;
-  for (const std::string_view line : split(kLog, '\n')) text.append(prefix).append(line) += '\n';
+  for (const std::string_view line : split(log, '\n')) text.append(prefix).append(line) += '\n';
   return text;
 }
 
@@ -26,6 +26,12 @@ TEST_CASE("A log as terminals and editors save it splits as the clean one does",
       replace_all(kLog, "\n", "\n\r"), replace_all(kLog, "\n", "\r\r\n"), kLog.substr(0, kLog.size() - 1),
       "\xEF\xBB\xBF" + kLog, in_utf16(replace_all(kLog, "\n", "\r\n")), std::string(3, '\0') + kLog,
       with_each_line_after("[2014-07-22 18:02:28.123] "), with_each_line_after("\x1B[0m"),
+      with_each_line_after("[Tue Jul 22 18:02:28.123 2014] "),
+      with_each_line_after("[2014-07-22T18:02:28Z] "), with_each_line_after("2014-07-22T18:02:28.123+02:00 "),
+      with_each_line_after("18:02:28.123 -> "), with_each_line_after("[1.003] "),
+      with_each_line_after("\x1B(B"), with_each_line_after("\x1B]0;title\a"),
+      "[2014-07-22 18:02:28]\n" + kLog, with_each_line_after("[18:02:28] ") + "[18:02:29] ",
+      replace_all(kLog, "7\n\nACCEPT", "7\n\n[18:02:28]\nACCEPT"),
       "=~=~=~=~=~= PuTTY log 2014.07.22 =~=~=~=~=~=\n" + kLog,
       replace_all(kLog, "ACCEPT-TIME: ", "  Accept-Time:\t"));
   const OldLog parts = split_old_log(log, kOldCounterHz);
@@ -48,6 +54,12 @@ TEST_CASE("`accept split` writes the output and the summed seconds", "[files]") 
     CHECK_THAT(split_log("x\nACCEPT-TIME: 1?0\n").output, Contains("line 2"));
     CHECK(read_file(folder / "out/output.txt") == "hi\n");
   }
+  SECTION("a time line counts after other text, and one that may be cut short is named") {
+    CHECK_THAT(split_log("[1.5] fooACCEPT-TIME: 100\nACCEPT-TIME: 2", "1000").output,
+               Contains("may be cut short"));
+    CHECK(read_file(folder / "out/output.txt") == "foo\n");
+    CHECK(read_file(folder / "out/accept_time.txt") == "0.102000000\n");
+  }
   SECTION("with no time line there is no time") {
     REQUIRE_RUNS(split_log("only text\n"));
     CHECK(!fs::exists(folder / "out/accept_time.txt"));
@@ -60,11 +72,16 @@ TEST_CASE("`accept split` writes the output and the summed seconds", "[files]") 
       writer.text("ours\n", 5);
       writer.line("time", std::uint64_t{2500}, std::uint64_t{1});
     });
-    REQUIRE_RUNS(split_log(GENERATE_COPY(std::string(ours), replace_all(ours, "\n", "\r\n"))));
+    REQUIRE_RUNS(split_log(GENERATE_COPY(std::string(ours), replace_all(ours, "\n", "\r\n"),
+                                         with_each_line_after("[18:02:28] ", ours))));
+
     CHECK(read_file(folder / "out/output.txt") == "ours\n");
     CHECK(read_file(folder / "out/accept_time.txt") == "2.500000000\n");
     CHECK_THAT(split_log(replace_all(ours, "ours", "our")).output, Contains("not as the board sent it"));
     CHECK_THAT(split_log(ours.substr(0, ours.find("ours"))).output, Contains("ends before the run does"));
+    CHECK_THAT(split_log(ours + ours).output, Contains("belongs to another run"));
+    CHECK_THAT(split_log(with_each_line_after("? ", ours)).output,
+               Contains("line 2 is from Accept's runtime"));
   }
 }
 

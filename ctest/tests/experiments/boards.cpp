@@ -1,6 +1,7 @@
 // Experiments on emulated boards.
 #include <unistd.h>
 
+#include "boards/lock.hpp"
 #include "fixture.hpp"
 
 using namespace Accept;
@@ -59,6 +60,14 @@ TEST_CASE("boards share the runs, and each bitstream is programmed once", "[boar
 
   subject.write("8.bin", tiny_bitstream(1));
   CHECK_THAT(subject.exp(options).output, Contains("10 runs were done and 30 were stored"));
+
+  // A board that another user holds leaves its share to the other.
+  const std::vector<BoardConfig> boards = load_boards(options.back());
+  BoardLock held(boards.front());
+  REQUIRE(held.try_take());
+  REQUIRE_RUNS(subject.exp({"--force", "--reps", "1", "--test-reps", "0", "--boards", options.back()}));
+  check_complete(subject.findings(), 1, 0);
+  CHECK(check_one_run_at_a_time(subject.findings()) == Words{boards.back().name});
 }
 
 TEST_CASE("kinds of board are kept apart, and compare catches 2% of emulated time", "[boards]") {
@@ -92,6 +101,12 @@ TEST_CASE("kinds of board are kept apart, and compare catches 2% of emulated tim
   CHECK(mixed.series[0].hardware != mixed.series[2].hardware);
   for (const int variant : {1, 3})
     CHECK(mixed.series[variant].speedup.value().value == Approx(2).epsilon(0.01));
+
+  subject.write("init.tcl", "proc ps7_init {} {}\nproc ps7_post_config {} {}\n");
+  REQUIRE_RUNS(on_boards("ps7_init = 'init.tcl'\n"));
+  const Findings by_script = subject.findings();
+  REQUIRE(by_script.series.size() == 4);
+  CHECK_THAT(by_script.series[2].hardware, Contains(by_script.series[0].hardware + " with ps7_init "));
 
   REQUIRE_RUNS(subject.exp(few));
   const fs::path old = subject.source / "old.json";

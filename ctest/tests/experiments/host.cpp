@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <set>
 
+#include "experiments/identity.hpp"
 #include "fixture.hpp"
 
 using namespace Accept;
@@ -121,8 +122,30 @@ TEST_CASE("after an edit, exactly what changed runs again", "[host]") {
   }
   CHECK(runs_again().empty());
 
+  // A script that fails on any output is no fault of the variant.
+  subject.write("weight.py", "value = 1 / 0");
+  CHECK(subject.exp({"--reps", "1", "--test-reps", "0"}).status == 1);
+  CHECK(subject.series("b.v").verdict == Verdict::kUndecided);
+  subject.write("weight.py", "value = 0.125");
+  subject.take_marks();
+
   fs::remove_all(subject.binary / "experiment/v1/outputs");
   CHECK(runs_again() == Counts{{"b", 3}, {"b.v", 3}, {"other", 3}});
+}
+
+TEST_CASE("an absolute path among the arguments stands for the file's name and content", "[host]") {
+  const fs::path folder = fresh_folder("experiment arguments");
+  const auto inputs_hash = [&](const char* checkout, const char* input, const char* output) {
+    Description description;
+    description.build_folder = folder / checkout / "build";
+    description.args = {folder / checkout / "in.txt", description.build_folder / "out.txt"};
+    write_file(description.args[0], input);
+    write_file(description.args[1], output);
+    return Identifier().identify(description, Phase::kTraining, "").inputs_hash;
+  };
+  const std::string first = inputs_hash("a", "1", "1");
+  CHECK(inputs_hash("b", "1", "22") == first);
+  CHECK(inputs_hash("a", "22", "1") != first);
 }
 
 TEST_CASE("each run finds its inputs as they were, and a benchmark that fails fails the command", "[host]") {

@@ -137,6 +137,19 @@ TEST_CASE("compare gives a verdict only where it can", "[method]") {
     CHECK(compared(timed("a", twos), slower).is_regression());
     CHECK_FALSE(compared(slower, slower).is_regression());
   }
+  SECTION("it is not measured now") {
+    const Findings before = timed("a", twos);
+    CHECK(passes(compare(before, slower, {})));
+    const bool is_rig_error = GENERATE(true, false);
+    for (Run& run : slower.series[0].runs) {
+      run.roi_seconds.reset();
+      if (is_rig_error) run.status = Status::kRigError;
+    }
+    CHECK_FALSE(passes(compare(before, slower, {})));
+    CHECK_THAT(format_comparisons(compare(before, slower, {})),
+               Contains("NOT MEASURED") && Contains("1 measured before and not now"));
+    CHECK_FALSE(passes(compare(slower, slower, {})));
+  }
   SECTION("errors") {
     CHECK(compared(scored({0.1, 0.1}), scored({0.11, 0.11})).error == Change::kWorse);
     CHECK(compared(scored({0, 0}), scored({0, 0})).error == Change::kSame);

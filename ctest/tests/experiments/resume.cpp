@@ -74,11 +74,12 @@ TEST_CASE("a run that is disturbed is not stored", "[resume]") {
   prepare(subject, "");
   const std::string marker = fmt::format("ACCEPT_TEST_MARKER={}", getpid());
   const fs::path gate = subject.source / "gate";
-  const auto disturbed = [&](const std::function<void(const Process&)>& disturb) {
+  const auto disturbed = [&](const std::function<void(const Process&)>& disturb,
+                             const Words& options = {"--no-build", "-j1"}) {
     write_file(gate, "");
     subject.take_marks();
     const Fd output = memory_file();
-    Command command = subject.command({"--no-build", "-j1"}, {marker, "GATE=" + gate.native()});
+    Command command = subject.command(options, {marker, "GATE=" + gate.native()});
     command.descriptors = {{2, output.get()}};
     Process process(command);
     REQUIRE(eventually([&] { return fs::exists(subject.marks); }));
@@ -104,6 +105,14 @@ TEST_CASE("a run that is disturbed is not stored", "[resume]") {
   REQUIRE_RUNS(subject.exp({"--no-build"}));
   CHECK(first.wait(after(60)) == 0);
   CHECK(subject.count_marks() == Counts{{"b", 10}, {"b.v", 10}});
+
+  // --force deletes nothing before it has a new run.
+  const Ran forced =
+      disturbed([](const Process& process) { process.signal(SIGINT); }, {"--no-build", "-j1", "--force"});
+  CHECK_THAT(forced.output, Contains("Carry on without --force"));
+  CHECK(stored_runs(subject) == 20);
+  REQUIRE_RUNS(subject.exp({"--no-build", "--force", "--reps", "2", "--test-reps", "1"}));
+  CHECK(stored_runs(subject) == 6);
 }
 
 TEST_CASE("after a full disk the same command carries on, and no short output is kept", "[full-disk]") {
