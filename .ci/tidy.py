@@ -12,7 +12,8 @@ ROOT = Path.cwd()
 DATABASE = ROOT / "build" / "tidy"
 
 # For the tests' own small projects, which no build here knows.
-INCLUDES = ["ctest", "ctest/tests", "runtime", *map(str, Path("runtime").glob("**/include"))]
+INCLUDES = ["ctest", "ctest/tests", "runtime", "runtime/app_mk/xilinx"]
+INCLUDES += map(str, [*Path("runtime").glob("**/include"), *Path("ctest/tests").glob("**/include")])
 
 
 def sources_in(unit: Path) -> set[Path]:
@@ -32,7 +33,7 @@ def guessed_entry(source: Path) -> dict[str, object]:
 
 def tidy(entry: dict[str, object]) -> bool:
     command = ["clang-tidy", "--quiet", "-p", str(DATABASE), f"--config-file={ROOT}/.clang-tidy"]
-    # GCC's own options and warnings are unknown to Clang.
+    # The compiler has given its warnings already.
     command += ["--extra-arg=-w", "--extra-arg=-Qunused-arguments", str(entry["file"])]
     done = subprocess.run(command, capture_output=True, text=True, check=False)
     if done.returncode != 0:
@@ -48,6 +49,7 @@ def main(builds: list[str]) -> int:
         for entry in json.loads(Path(build, "compile_commands.json").read_text()):
             covered = left & sources_in(Path(entry["file"]).resolve())
             if covered:
+                entry["command"] = re.sub(r"-fvect-cost-model=\w+", "", entry["command"])  # GCC's own.
                 entries.append(entry)
                 left -= covered
     entries += [guessed_entry(source) for source in sorted(left)]

@@ -29,7 +29,7 @@ void transmit(const char* bytes, std::size_t size) {
   for (std::size_t i = 0; i < size; ++i) {
     // A FIFO's worth at a time: it has no way to say how much room is left.
     while (i % kFifoSize == 0 && !(reg(uart + kStatus) & kTransmitEmpty)) continue;
-    reg(uart + kFifo) = bytes[i];
+    reg(uart + kFifo) = static_cast<unsigned char>(bytes[i]);
   }
 }
 

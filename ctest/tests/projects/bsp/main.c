@@ -8,7 +8,9 @@ int main(int argc, char** argv) {
   print("from the BSP\n");
   accept_roi_end();
   if (mode == 'f') __builtin_trap();
-  while (mode == 'h') continue;
+  if (mode == 'h') {
+    for (;;) continue;
+  }
 
   FILE* const file = fopen("half.txt", "w");
   fprintf(file, "%.1f after %d interrupt\n", XHalve(5), XRaiseInterrupt());

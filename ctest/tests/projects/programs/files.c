@@ -56,7 +56,8 @@ static void change_inputs(void) {
   put("draft", "w", "new");
   put("final", "w", "old and longer");
   CHECK(rename("draft", "final") == 0);
-  CHECK(mkdir("made", 0777) == 0 && mkdir("made", 0777) != 0 && errno == EEXIST);
+  CHECK(mkdir("made", 0777) == 0);
+  CHECK(mkdir("made", 0777) != 0 && errno == EEXIST);
   put("made/with space é.txt", "w", "");
 
   FILE* const sparse = fopen("sparse", "w+");
