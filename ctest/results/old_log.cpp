@@ -57,9 +57,8 @@ std::string plain_lines(std::string_view log) {
 // Whether it holds digits as in "18:02:28".
 bool has_time_of_day(std::string_view text) {
   constexpr std::string_view kShape = "0:00:00";
-  return !std::ranges::search(text, kShape, {}, [](char c) {
-            return c >= '0' && c <= '9' ? '0' : c;
-          }).empty();
+  const auto fits = [](char c, char shape) { return shape == '0' ? c >= '0' && c <= '9' : c == shape; };
+  return std::search(text.begin(), text.end(), kShape.begin(), kShape.end(), fits) != text.end();
 }
 
 // Such as "[2014-07-22 18:02:28.123] ", "[Tue Jul 22 18:02:28 2014] ", "[1.003] ", "18:02:28.123 -> " or
@@ -86,8 +85,8 @@ constexpr std::string_view kTimePrefix = "accept-time:";
 
 // The line's size if it has none.
 std::size_t find_time_prefix(std::string_view line) {
-  const auto lower = [](unsigned char c) { return static_cast<char>(std::tolower(c)); };
-  return std::ranges::search(line, kTimePrefix, {}, lower).begin() - line.begin();
+  const auto fits = [](unsigned char c, char lower) { return std::tolower(c) == lower; };
+  return std::search(line.begin(), line.end(), kTimePrefix.begin(), kTimePrefix.end(), fits) - line.begin();
 }
 
 // A stamp on one line may be the program's own. Stamps on the time lines, or a clock on every line, are not.
