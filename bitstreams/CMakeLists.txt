@@ -1,6 +1,6 @@
 # The NPU's hardware, as part of the user's build. Defines:
 #   accept_npu_spec   the spec as C++ constants
-#   accept-npu-rtl    the RTL that runs beside the emulator; only for a Zynq, and with Verilator
+#   accept-npu-rtl    the RTL that runs beside the emulator; only for an fpga variant, and with Verilator
 #   npu-synthesis     prints the size and logic depth, with Yosys
 #   npu-bitstream     builds npu.xsa, with Vivado
 
@@ -27,26 +27,30 @@ add_custom_target(npu-bitstream
           -tclargs "${ACCEPT_VIVADO_BOARD}"
   WORKING_DIRECTORY "${spec_folder}" USES_TERMINAL VERBATIM)
 
-if(NOT ACCEPT_ZYNQ)
-  return()
-endif()
 include(simulation/rtl_library.cmake)
-_accept_find_verilator(why_not)
-add_custom_target(accept-npu-rtl)
-if(why_not)
-  set_property(TARGET accept-npu-rtl PROPERTY ACCEPT_SKIP_EMULATED "${why_not}")
-  return()
-endif()
 
-set(folder "${spec_folder}/simulation")
-file(GLOB sources rtl/* simulation/* ../runtime/npu/fpga/*.hpp ../runtime/core/block.hpp)
-_accept_native_cmake(native_cmake)
-add_custom_command(OUTPUT "${folder}/accept-npu-rtl"
-  COMMAND ${native_cmake} -S "${CMAKE_CURRENT_SOURCE_DIR}/simulation" -B "${folder}" --log-level=WARNING
-          "-DSPEC_FOLDER=${spec_folder}" "-DACCEPT_VERILATOR=${ACCEPT_VERILATOR}"
-  COMMAND "${CMAKE_COMMAND}" --build "${folder}" --parallel 2
-  COMMAND "${CMAKE_COMMAND}" -E touch "${folder}/accept-npu-rtl"
-  DEPENDS ${sources} "${spec_folder}/npu_spec.vh" "${spec_folder}/hardware/spec.hpp"
-  COMMENT "Building the NPU's RTL with Verilator" VERBATIM)
-target_sources(accept-npu-rtl PRIVATE "${folder}/accept-npu-rtl")
-set_property(TARGET accept-npu-rtl PROPERTY ACCEPT_COMPANION "${folder}/accept-npu-rtl")
+# Adds accept-npu-rtl. Only a project with an fpga variant pays for asking Verilator its version.
+function(_accept_add_npu_rtl)
+  set(here "${CMAKE_CURRENT_FUNCTION_LIST_DIR}")
+  get_property(spec_folder TARGET accept_npu_spec PROPERTY INTERFACE_INCLUDE_DIRECTORIES)
+  _accept_find_verilator(why_not)
+  add_custom_target(accept-npu-rtl)
+  if(why_not)
+    set_property(TARGET accept-npu-rtl PROPERTY ACCEPT_SKIP_EMULATED "${why_not}")
+    return()
+  endif()
+
+  set(folder "${spec_folder}/simulation")
+  file(GLOB sources "${here}/rtl/*" "${here}/simulation/*" "${here}/../runtime/npu/fpga/*.hpp"
+       "${here}/../runtime/core/block.hpp")
+  _accept_native_cmake(native_cmake)
+  add_custom_command(OUTPUT "${folder}/accept-npu-rtl"
+    COMMAND ${native_cmake} -S "${here}/simulation" -B "${folder}" --log-level=WARNING
+            "-DSPEC_FOLDER=${spec_folder}" "-DACCEPT_VERILATOR=${ACCEPT_VERILATOR}"
+    COMMAND "${CMAKE_COMMAND}" --build "${folder}" --parallel 2
+    COMMAND "${CMAKE_COMMAND}" -E touch "${folder}/accept-npu-rtl"
+    DEPENDS ${sources} "${spec_folder}/npu_spec.vh" "${spec_folder}/hardware/spec.hpp"
+    COMMENT "Building the NPU's RTL with Verilator" VERBATIM)
+  target_sources(accept-npu-rtl PRIVATE "${folder}/accept-npu-rtl")
+  set_property(TARGET accept-npu-rtl PROPERTY ACCEPT_COMPANION "${folder}/accept-npu-rtl")
+endfunction()

@@ -19,15 +19,16 @@ function(accept_run_on_zynq target)
   if(NOT type STREQUAL "EXECUTABLE")
     message(FATAL_ERROR "${call}: there is no such executable. Call accept_add_benchmark or add_executable first.")
   endif()
-  _accept_set_stack(${target})
-
   set(settings "")
-  _accept_set_file(${target} BITSTREAM bitstream)
-  _accept_set_file(${target} PS7_INIT ps7_init)
-  _accept_set_text(BOARD board)
-  string(TOLOWER "${arg_BITSTREAM}" bitstream)
-  if(bitstream MATCHES "\\.(xsa|hdf)$" AND NOT DEFINED arg_PS7_INIT)
-    string(APPEND settings "  \"ps7_init\": \"\",\n") # The archive's, rather than the benchmark's.
+  if(ARGC GREATER 1) # A project may have hundreds of bare calls.
+    _accept_set_stack(${target})
+    _accept_set_file(${target} BITSTREAM bitstream)
+    _accept_set_file(${target} PS7_INIT ps7_init)
+    _accept_set_text(BOARD board)
+    string(TOLOWER "${arg_BITSTREAM}" bitstream)
+    if(bitstream MATCHES "\\.(xsa|hdf)$" AND NOT DEFINED arg_PS7_INIT)
+      string(APPEND settings "  \"ps7_init\": \"\",\n") # The archive's, rather than the benchmark's.
+    endif()
   endif()
   set_target_properties(${target} PROPERTIES ACCEPT_BOARD_SETTINGS "${settings}" ACCEPT_ON_ZYNQ TRUE
                         ACCEPT_BITSTREAM "${arg_BITSTREAM}")

@@ -7,6 +7,9 @@ set_property(TARGET accept_npu_fpga PROPERTY ACCEPT_LABELS rtl)
 
 # Called for each variant on this back end, once the project has been read.
 function(_accept_finish_npu_fpga target)
+  if(NOT TARGET accept-npu-rtl)
+    _accept_add_npu_rtl()
+  endif()
   set_property(TARGET ${target} PROPERTY ACCEPT_NEEDS_BITSTREAM TRUE)
   foreach(property ACCEPT_COMPANION ACCEPT_SKIP_EMULATED)
     get_property(value TARGET accept-npu-rtl PROPERTY ${property})
