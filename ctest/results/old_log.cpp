@@ -1,6 +1,7 @@
 #include "results/old_log.hpp"
 
 #include <iconv.h>
+#include <strings.h>
 
 #include <algorithm>
 #include <charconv>
@@ -38,6 +39,7 @@ std::size_t end_of_escape(std::string_view log, std::size_t start) {
 // Drops what the line and the terminal add, and ends every line in one "\n".
 std::string plain_lines(std::string_view log) {
   std::string text;
+  text.reserve(log.size());
   for (std::size_t i = 0; i < log.size(); ++i) {
     if (log[i] == '\x1B') {
       i = end_of_escape(log, i);
@@ -48,7 +50,10 @@ std::string plain_lines(std::string_view log) {
       text.append(has_feed ? 1 : returns, '\n');
       i += has_feed ? returns + (returns == 0 && log.substr(i).starts_with("\n\r")) : returns - 1;
     } else if (log[i] != '\0') {
-      text += log[i];
+      const auto is_control = [](unsigned char c) { return c < ' '; };
+      const std::string_view run(&log[i], std::find_if(&log[i] + 1, log.data() + log.size(), is_control));
+      text += run;
+      i += run.size() - 1;
     }
   }
   return text;
@@ -85,8 +90,11 @@ constexpr std::string_view kTimePrefix = "accept-time:";
 
 // The line's size if it has none.
 std::size_t find_time_prefix(std::string_view line) {
-  const auto fits = [](unsigned char c, char lower) { return std::tolower(c) == lower; };
-  return std::search(line.begin(), line.end(), kTimePrefix.begin(), kTimePrefix.end(), fits) - line.begin();
+  for (std::size_t colon = kTimePrefix.size() - 1; (colon = line.find(':', colon)) != line.npos; ++colon) {
+    const std::size_t start = colon + 1 - kTimePrefix.size();
+    if (strncasecmp(&line[start], kTimePrefix.data(), kTimePrefix.size()) == 0) return start;
+  }
+  return line.size();
 }
 
 // A stamp on one line may be the program's own. Stamps on the time lines, or a clock on every line, are not.
@@ -119,6 +127,7 @@ OldLog split_old_log(std::string_view log, double clock_hz) {
   const bool stamped = is_stamped(lines);
 
   OldLog result;
+  result.output.reserve(text.size() + 1);
   double ticks = 0;
   for (std::size_t i = 0; i < lines.size(); ++i) {
     const std::string_view stamp = time_stamp_of(lines[i]), bare = lines[i].substr(stamp.size());
