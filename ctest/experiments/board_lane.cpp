@@ -89,7 +89,7 @@ class BoardLane : public Lane {
     return seconds > kWorthProgrammingSeconds;
   }
 
-  // What needs no programming comes first, then a bitstream that no board has, and last one that another has.
+  // What needs no programming comes first, and then a bitstream that is worth programming.
   Backlog* choose(const Seat& seat) {
     const auto first = [&](const auto& qualifies) -> Backlog* {
       for (Backlog& backlog : queue_) {
@@ -100,7 +100,6 @@ class BoardLane : public Lane {
     Backlog* chosen =
         first([&](const Backlog& one) { return one.design.empty() || one.design == seat.design; });
     if (!chosen) chosen = first([&](const Backlog& one) { return is_worth_programming(one); });
-    if (!chosen && seat.design.empty()) chosen = first([](const Backlog&) { return true; });
     return chosen;
   }
 
