@@ -62,7 +62,7 @@ accept_add_part(support
   SOURCES descriptor.cpp files.cpp process.cpp text.cpp
   USES PkgConfig::fmt PkgConfig::libxxhash PkgConfig::nlohmann_json)
 accept_add_part(results
-  SOURCES backtrace.cpp decoder.cpp elf.cpp metrics.cpp old_log.cpp result.cpp table.cpp
+  SOURCES backtrace.cpp decoder.cpp elf.cpp metrics.cpp old_log.cpp result.cpp result_folder.cpp table.cpp
   USES accept_support PkgConfig::libdw PkgConfig::libelf)
 accept_add_part(boards
   SOURCES attempt.cpp bitstream.cpp board.cpp config.cpp debugger.cpp emulator.cpp examine.cpp holder.cpp
@@ -71,7 +71,7 @@ accept_add_part(boards
   USES accept_results cereal::cereal PkgConfig::cpp-httplib PkgConfig::libserialport PkgConfig::libzip
        PkgConfig::pugixml PkgConfig::tomlplusplus)
 accept_add_part(runs
-  SOURCES debug.cpp description.cpp eval.cpp execute.cpp host.cpp score.cpp working_folder.cpp zynq.cpp
+  SOURCES debug.cpp description.cpp eval.cpp execute.cpp host.cpp judge.cpp working_folder.cpp zynq.cpp
   EMBED eval_driver.py
   USES accept_boards)
 accept_add_part(training

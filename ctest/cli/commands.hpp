@@ -6,7 +6,7 @@
 #include <CLI/Formatter.hpp>
 
 #include "boards/job.hpp"
-#include "results/result.hpp"
+#include "results/result_folder.hpp"
 
 namespace Accept {
 

@@ -6,6 +6,7 @@
 #include "boards/holder.hpp"
 #include "cli/commands.hpp"
 #include "runs/execute.hpp"
+#include "runs/judge.hpp"
 #include "support/text.hpp"
 
 namespace Accept {

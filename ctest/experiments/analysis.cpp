@@ -4,7 +4,7 @@
 #include <unordered_map>
 
 #include "results/metrics.hpp"
-#include "runs/execute.hpp"
+#include "runs/judge.hpp"
 #include "support/error.hpp"
 
 namespace Accept::experiments {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "experiments/statistics.hpp"
-#include "results/result.hpp"
+#include "results/result_folder.hpp"
 
 namespace Accept::experiments {
 

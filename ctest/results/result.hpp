@@ -1,4 +1,4 @@
-// What became of a run, and the folder that keeps it.
+// What became of a run.
 #pragma once
 
 #include <cstdint>
@@ -6,8 +6,6 @@
 #include <optional>
 #include <string>
 #include <vector>
-
-#include "support/files.hpp"
 
 namespace Accept {
 
@@ -28,6 +26,7 @@ struct Result {
   Status status = Status::kRigError;
   std::string reason;
   std::vector<std::string> backtrace;
+  std::vector<std::string> notes;  // What its user should know, whatever the status.
   std::optional<int> exit_code;
 
   std::optional<double> roi_seconds;
@@ -54,22 +53,6 @@ struct Result {
 
 std::string to_json_text(const Result& result);
 Result result_from_json_text(std::string_view text);
-
-// The names within a result folder.
-constexpr char kResultFile[] = "result.json";
-constexpr char kConsoleFile[] = "stdout.txt";
-constexpr char kTimeFile[] = "accept_time.txt";
-constexpr char kRegionEndsFile[] = "region_ends.txt";
-constexpr char kFilesFolder[] = "files";
-
-// Removes what an earlier run left under those names, and nothing else.
-void clear_result_folder(const fs::path& folder);
-
-void save_result(const fs::path& folder, const Result& result);
-Result load_result(const fs::path& folder);
-
-// Writes minicom_YY_MM_DD_HH_MM_SS_<name>.txt, under the first such name that is free.
-fs::path save_serial_log(const fs::path& folder, std::string_view name, std::string_view bytes);
 
 // The table that ends a CTest run.
 std::string format_results(const std::vector<Result>& results);

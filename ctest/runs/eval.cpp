@@ -2,7 +2,7 @@
 
 #include <sstream>
 
-#include "results/result.hpp"
+#include "results/result_folder.hpp"
 #include "support/error.hpp"
 #include "support/process.hpp"
 #include "support/text.hpp"

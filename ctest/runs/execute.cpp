@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "runs/judge.hpp"
 #include "runs/platforms.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -23,22 +24,6 @@ void check_expect(const Description& description) try {
   if (!description.expect.empty()) const Pattern valid(description.expect);
 } catch (const std::exception& error) {
   fail<InputError>("EXPECT {}", error.what());
-}
-
-void judge(const Description& description, const fs::path& folder, Result& result) {
-  const auto console = [&] { return read_file(folder / kConsoleFile); };
-  if (result.exit_code && result.exit_code == description.skip_code) {
-    result.end_as(Status::kSkipped, std::string(last_lines(console(), 1)));
-  } else if (result.exit_code && result.exit_code != (description.exit_code & 0xFF)) {
-    result.end_as(Status::kFailed,
-                  fmt::format("exit status {}, expected {}", *result.exit_code, description.exit_code));
-  } else if (!description.expect.empty() && !Pattern(description.expect).found_in(console())) {
-    result.end_as(Status::kFailed,
-                  fmt::format("the console text does not match EXPECT \"{}\"", description.expect));
-  } else if (!description.backend.empty() && result.counters["npu_rows"] == 0) {
-    result.end_as(Status::kFailed,
-                  "no row went through a network. Does the program call accept_npu_map or accept_npu_run?");
-  }
 }
 
 }  // namespace
@@ -119,7 +104,7 @@ Result execute(const Description& description, const RunOptions& options) {
     result.end_as(Status::kFailed, error.what());
     write_file(options.folder / kConsoleFile, "");
   }
-  if (result.status == Status::kPassed) judge(description, options.folder, result);
+  if (result.status == Status::kPassed) judge_run(description, options.folder, result);
   return result;
 }
 

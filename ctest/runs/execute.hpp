@@ -2,11 +2,12 @@
 #pragma once
 
 #include "boards/job.hpp"
-#include "results/result.hpp"
+#include "results/result_folder.hpp"
 #include "runs/description.hpp"
 
 namespace Accept {
 
+class FileWatch;
 class ProcessGroup;
 class WorkingFolder;
 
@@ -20,18 +21,14 @@ struct RunOptions {
   // For a host program: what a series of runs can share, so that each starts sooner.
   WorkingFolder* working_folder = nullptr;
   const ProcessGroup* group = nullptr;
+
+  // For a host program, as in Command.
+  const std::vector<std::string>* environment = nullptr;
+  FileWatch* watch = nullptr;
 };
 
 // Runs the program and judges it by its exit status and EXPECT. Bad inputs end as a failed result.
 // It throws only if it is cancelled or cannot write the folder. The caller saves the result.
 Result execute(const Description& description, const RunOptions& options);
-
-// The error of the output in `folder` against that in `precise_folder`, by the metric or eval.py.
-// Fails if they cannot be compared.
-double error_between(const Description& variant, const fs::path& precise_folder, const fs::path& folder);
-
-// Adds speed-up and error to a variant's result, and fails the result above MAX_ERROR.
-void score(const Description& variant, const fs::path& precise_folder, const fs::path& folder,
-           Result& result);
 
 }  // namespace Accept

@@ -59,6 +59,8 @@ void run_on_host(const Description& description, const RunOptions& options, Resu
   command.descriptors = {
       {0, input.get()}, {1, console.get()}, {2, console.get()}, {handover::kWireFd, wire.get()}};
   command.group = options.group;
+  command.inherited = options.environment;
+  command.watch = options.watch;
   if (data) command.descriptors.push_back({handover::kDataFd, data.get()});
 
   result.board = "host";

@@ -24,6 +24,8 @@ class ProcessGroup {
   int guard_ = 0;
 };
 
+class FileWatch;
+
 struct Command {
   struct Handover {
     int as;
@@ -36,6 +38,8 @@ struct Command {
   std::vector<Handover> descriptors{};     // Standard streams that are not given are /dev/null.
   fs::path scratch{};                      // A temporary folder to remove if we are killed before we can.
   const ProcessGroup* group = nullptr;     // Default: a new one.
+  const std::vector<std::string>* inherited = nullptr;  // An environment in place of ours.
+  FileWatch* watch = nullptr;                           // Learns which files the child looks at.
 };
 
 // A child and all that it starts. They end with this object, and with this process, even if it is killed.

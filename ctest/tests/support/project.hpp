@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "results/result.hpp"
+#include "results/result_folder.hpp"
 #include "support/process.hpp"
 
 namespace Accept::tests {

@@ -1,9 +1,27 @@
+#include "runs/judge.hpp"
+
 #include "results/metrics.hpp"
 #include "runs/eval.hpp"
-#include "runs/execute.hpp"
 #include "support/error.hpp"
+#include "support/text.hpp"
 
 namespace Accept {
+
+void judge_run(const Description& description, const fs::path& folder, Result& result) {
+  const auto console = [&] { return read_file(folder / kConsoleFile); };
+  if (result.exit_code && result.exit_code == description.skip_code) {
+    result.end_as(Status::kSkipped, std::string(last_lines(console(), 1)));
+  } else if (result.exit_code && result.exit_code != (description.exit_code & 0xFF)) {
+    result.end_as(Status::kFailed,
+                  fmt::format("exit status {}, expected {}", *result.exit_code, description.exit_code));
+  } else if (!description.expect.empty() && !Pattern(description.expect).found_in(console())) {
+    result.end_as(Status::kFailed,
+                  fmt::format("the console text does not match EXPECT \"{}\"", description.expect));
+  } else if (!description.backend.empty() && result.counters["npu_rows"] == 0) {
+    result.end_as(Status::kFailed,
+                  "no row went through a network. Does the program call accept_npu_map or accept_npu_run?");
+  }
+}
 
 double error_between(const Description& variant, const fs::path& precise_folder, const fs::path& folder) {
   if (!variant.eval.empty()) return run_eval(variant.eval, precise_folder, folder);

@@ -1,0 +1,25 @@
+// The folder that keeps what a run left.
+#pragma once
+
+#include "results/result.hpp"
+#include "support/files.hpp"
+
+namespace Accept {
+
+// The names within a result folder.
+constexpr char kResultFile[] = "result.json";
+constexpr char kConsoleFile[] = "stdout.txt";
+constexpr char kTimeFile[] = "accept_time.txt";
+constexpr char kRegionEndsFile[] = "region_ends.txt";
+constexpr char kFilesFolder[] = "files";
+
+// Removes what an earlier run left under those names, and nothing else.
+void clear_result_folder(const fs::path& folder);
+
+void save_result(const fs::path& folder, const Result& result);
+Result load_result(const fs::path& folder);
+
+// Writes minicom_YY_MM_DD_HH_MM_SS_<name>.txt, under the first such name that is free.
+fs::path save_serial_log(const fs::path& folder, std::string_view name, std::string_view bytes);
+
+}  // namespace Accept
