@@ -98,6 +98,10 @@ bool write_all(int fd, std::string_view bytes) {
   return true;
 }
 
+void write_or_fail(int fd, std::string_view bytes, std::string_view what) {
+  if (!write_all(fd, bytes)) fail("cannot write {}: {}", what, std::strerror(errno));
+}
+
 bool reader_is_gone(int fd) {
   pollfd entry{fd, 0, 0};
   return poll(&entry, 1, 0) > 0 && (entry.revents & (POLLERR | POLLHUP));

@@ -54,6 +54,9 @@ std::string read_all(int fd);
 // False if the reader has gone or the disk is full.
 bool write_all(int fd, std::string_view bytes);
 
+// The same, failing with "cannot write <what>" and the reason.
+void write_or_fail(int fd, std::string_view bytes, std::string_view what);
+
 // Whether nothing reads the other end of this pipe or socket any more.
 bool reader_is_gone(int fd);
 

@@ -8,6 +8,7 @@
 #include <unordered_map>
 
 #include "support/error.hpp"
+#include "support/text.hpp"
 
 namespace Accept {
 namespace {
@@ -22,15 +23,32 @@ Fd open_file(const fs::path& path, int flags) {
   return fd;
 }
 
-std::string read_file(const fs::path& path) {
-  if (fs::is_directory(path)) fail("{} is a folder, not a file", path.native());
-  return read_all(open_file(path, O_RDONLY).get());
+std::string read_file(const fs::path& path) { return read_file(path, UINT64_MAX); }
+
+std::string read_file(const fs::path& path, std::uint64_t most_bytes) {
+  const Fd file = open_file(path, O_RDONLY);
+  struct stat status {};
+  fstat(file.get(), &status);
+  if (S_ISDIR(status.st_mode)) fail("{} is a folder, not a file", path.native());
+  const auto require_room = [&](std::uint64_t size) {
+    if (size > most_bytes) fail("{} is larger than the limit of {}", path.native(), format_bytes(most_bytes));
+  };
+  require_room(status.st_size);
+  std::string bytes;
+  bytes.reserve(status.st_size);
+  char piece[1 << 16];
+  while (const ssize_t got = TEMP_FAILURE_RETRY(read(file.get(), piece, sizeof piece))) {
+    if (got < 0) fail("cannot read {}: {}", path.native(), std::strerror(errno));
+    require_room(bytes.size() + got);
+    bytes.append(piece, got);
+  }
+  return bytes;
 }
 
 void write_file(const fs::path& path, std::string_view bytes) {
   if (path.has_parent_path()) fs::create_directories(path.parent_path());
   const Fd file = open_file(path, O_WRONLY | O_CREAT | O_TRUNC);
-  if (!write_all(file.get(), bytes)) fail("cannot write {}: {}", path.native(), std::strerror(errno));
+  write_or_fail(file.get(), bytes, path.native());
 }
 
 void replace_file(const fs::path& path, std::string_view bytes) {

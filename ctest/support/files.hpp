@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -14,6 +15,9 @@ namespace fs = std::filesystem;
 Fd open_file(const fs::path& path, int flags);
 
 std::string read_file(const fs::path& path);
+
+// The same, but it refuses a larger file at once, and a pipe or a device as soon as it has given more.
+std::string read_file(const fs::path& path, std::uint64_t most_bytes);
 
 // Makes the file's folder if need be.
 void write_file(const fs::path& path, std::string_view bytes);
