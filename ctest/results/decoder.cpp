@@ -118,7 +118,10 @@ bool Decoder::apply(std::string_view verb, std::string_view fields) {
   if (verb == "stack") return append_base64(t.stack, fields);
   if (verb == "time") return take_number(fields, t.region_ticks) && take_number(fields, t.regions);
   if (std::uint64_t offset = 0; verb == "place") {
-    return take_number(fields, offset) && take_number(fields, t.region_ends[offset]);
+    do {
+      if (!take_number(fields, offset) || !take_number(fields, t.region_ends[offset])) return false;
+    } while (!fields.empty());
+    return true;
   }
   if (verb == "reason") {
     t.reason = fields;
