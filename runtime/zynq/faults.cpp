@@ -44,7 +44,8 @@ void describe_data_abort(Text& cause, std::uint32_t sp) {
   const std::uint32_t bottom = address_of(accept_stack_bottom);
   const bool stack_is_spent = !between(sp, accept_stack_bottom + 0x100, accept_stack_top);
   const bool is_probe = address < bottom && bottom - address <= 0x2000;
-  if (is_probe || (stack_is_spent && (address < bottom || address >= 0xC0000000))) {
+  const bool has_wrapped = address >= 0xC0000000 || sp > run().ddr_size;
+  if (is_probe || (stack_is_spent && (address < bottom || has_wrapped))) {
     cause << "stack overflow: the stack holds " << (address_of(accept_stack_top) - bottom) / 1024
           << " KiB, and STACK sets its size in MiB";
   } else if ((status & 0x40F) == 0x406) {
