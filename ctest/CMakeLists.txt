@@ -71,7 +71,7 @@ accept_add_part(boards
   USES accept_results cereal::cereal PkgConfig::cpp-httplib PkgConfig::libserialport PkgConfig::libzip
        PkgConfig::pugixml PkgConfig::tomlplusplus)
 accept_add_part(runs
-  SOURCES debug.cpp description.cpp eval.cpp execute.cpp host.cpp judge.cpp working_folder.cpp zynq.cpp
+  SOURCES debug.cpp description.cpp eval.cpp execute.cpp host.cpp host_record.cpp judge.cpp working_folder.cpp zynq.cpp
   EMBED eval_driver.py
   USES accept_boards)
 accept_add_part(training

@@ -1,6 +1,7 @@
 // The line between the core and a port. A port also defines the clock functions of <accept/runtime.h>.
 #pragma once
 
+#include "core/region_log.hpp"
 #include "core/wire.hpp"
 
 namespace Accept::port {
@@ -14,6 +15,17 @@ class Wire {
   wire::Writer* operator->() const;
 };
 
+// Keeps other threads from beginning or ending a region while it lives. A signal handler may take it again.
+class RegionLock {
+ public:
+  RegionLock();
+  ~RegionLock();  // NOLINT(performance-trivially-destructible): only on a port with one thread.
+  RegionLock(const RegionLock&) = delete;
+
+ private:
+  [[maybe_unused]] bool outermost_ = false;
+};
+
 void region_ended();
 
 // The bytes of console text that have left stdio.
@@ -25,6 +37,9 @@ std::uint64_t console_size();
 }  // namespace Accept::port
 
 namespace Accept::core {
+
+// For a port whose program can die without a last line: `log` is memory that outlives it.
+void keep_regions_in(RegionLog& log);
 
 bool in_region();
 

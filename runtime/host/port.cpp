@@ -1,10 +1,9 @@
-// The host port. The runner passes the wire and DATA as open files; run by hand, a program has neither.
+// The host port. The runner passes the wire, the record and DATA as open files; run by hand, a program has
+// none.
 #include "core/port.hpp"
 
 #include <accept/runtime.h>
-#include <execinfo.h>
 #include <fcntl.h>
-#include <link.h>
 #include <pthread.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -12,14 +11,17 @@
 #include <unistd.h>
 #include <xil_mmu.h>
 
+#include <atomic>
 #include <cerrno>
-#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <ctime>
 
 #include "core/block.hpp"
 #include "host/handover.hpp"
+#include "host/signals.hpp"
+
+extern "C" [[noreturn]] void __real__exit(int status);
 
 namespace Accept::port {
 namespace {
@@ -29,9 +31,11 @@ constexpr rlim_t kStackSize = 120 << 20;
 
 pid_t reporting_process;  // A forked child must not end its parent's run.
 pthread_mutex_t wire_mutex = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+std::atomic<pthread_t> region_lock_owner;
 
 void send(const char* bytes, std::size_t size) {
-  if (getpid() == reporting_process && write(handover::kWireFd, bytes, size) < 0) reporting_process = 0;
+  static bool closed;  // By the program, which may then give the number to a file of its own.
+  if (getpid() == reporting_process && !closed) closed = write(handover::kWireFd, bytes, size) < 0;
 }
 
 constinit wire::Writer writer(send, handover::kToken);
@@ -51,35 +55,26 @@ void map_data() {
   close(handover::kDataFd);
 }
 
-// Sends the call stack as addresses in the program's file, then lets the signal take its course.
-void report_signal(int signal) {
-  alarm(2);  // Flushing can block on a lock that the failed code holds.
-  std::fflush(stdout);
-  void* frames[64];
-  std::uint64_t addresses[64];
-  const int count = backtrace(frames, 64);
-  for (int i = 0; i < count; ++i)
-    addresses[i] = reinterpret_cast<std::uintptr_t>(frames[i]) - _r_debug.r_map->l_addr;
-  constexpr int kHandlerFrames = 2;
-  if (count > kHandlerFrames) {
-    Wire()->lines("stack", addresses + kHandlerFrames, (count - kHandlerFrames) * sizeof addresses[0]);
-  }
-  std::raise(signal);
+handover::Record& map_record() {
+  void* const record = mmap(nullptr, sizeof(handover::Record), PROT_READ | PROT_WRITE,
+                            MAP_SHARED | MAP_POPULATE, handover::kRecordFd, 0);
+  if (record == MAP_FAILED) accept_fail("cannot share memory with the runner: %s", std::strerror(errno));
+  close(handover::kRecordFd);
+  return *static_cast<handover::Record*>(record);
 }
 
-void catch_fatal_signals() {
-  static char handler_stack[64 << 10];
-  const stack_t stack{.ss_sp = handler_stack, .ss_flags = 0, .ss_size = sizeof handler_stack};
-  sigaltstack(&stack, nullptr);
-  struct sigaction action {};
-  action.sa_handler = report_signal;
-  action.sa_flags = SA_ONSTACK | SA_RESETHAND;
-  for (const int signal : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, handover::kDeadlineSignal}) {
-    struct sigaction earlier {};  // A sanitizer's handler says more than ours.
-    if (sigaction(signal, nullptr, &earlier) == 0 && earlier.sa_handler == SIG_DFL) {
-      sigaction(signal, &action, nullptr);
-    }
-  }
+// The threads that held these locks are not in the child.
+void detach_forked_child() {
+  static core::RegionLog unreported;
+  core::keep_regions_in(unreported);
+  wire_mutex = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+  region_lock_owner = pthread_t{};
+}
+
+// No end line is sent, since a shared library's destructor may yet report a counter. The runner takes the
+// status from the operating system.
+__attribute__((destructor(101))) void finish() {
+  if (getpid() == reporting_process) core::close_regions();
 }
 
 __attribute__((constructor(101))) void start() {
@@ -90,6 +85,10 @@ __attribute__((constructor(101))) void start() {
   fcntl(handover::kWireFd, F_SETFD, FD_CLOEXEC);
   reporting_process = getpid();
   Wire()->line("start", std::uint64_t{wire::kVersion}, wire::Hex{0}, accept_ticks_per_second());
+  handover::Record& record = map_record();
+  core::keep_regions_in(record.regions);
+  pthread_atfork(nullptr, nullptr, detach_forked_child);
+  std::at_quick_exit(finish);
 
   // As on a terminal or a board, so that stdout and stderr interleave by line.
   std::setvbuf(stdout, nullptr, _IOLBF, 0);
@@ -97,14 +96,8 @@ __attribute__((constructor(101))) void start() {
     stack.rlim_cur = stack.rlim_max < kStackSize ? stack.rlim_max : kStackSize;
     setrlimit(RLIMIT_STACK, &stack);
   }
-  catch_fatal_signals();
+  catch_fatal_signals(record);
   if (has_data) map_data();
-}
-
-// The runner takes the status from the operating system.
-__attribute__((destructor(101))) void finish() {
-  core::close_regions();
-  core::report_end("exit", 0, "");
 }
 
 }  // namespace
@@ -112,6 +105,18 @@ __attribute__((destructor(101))) void finish() {
 Wire::Wire() { pthread_mutex_lock(&wire_mutex); }
 Wire::~Wire() { pthread_mutex_unlock(&wire_mutex); }
 wire::Writer* Wire::operator->() const { return &writer; }
+
+// A mutex would deadlock if a handler called exit() while its own thread was half way through locking.
+RegionLock::RegionLock() : outermost_(region_lock_owner != pthread_self()) {
+  for (pthread_t none{}; outermost_ && !region_lock_owner.compare_exchange_strong(none, pthread_self());
+       none = {}) {
+    sched_yield();
+  }
+}
+
+RegionLock::~RegionLock() {
+  if (outermost_) region_lock_owner.store({}, std::memory_order_release);
+}
 
 void region_ended() {}
 
@@ -121,10 +126,20 @@ void end_in_failure(const char* reason) {
   std::fflush(nullptr);
   if (getpid() != reporting_process) std::fprintf(stderr, "%s\n", reason);
   core::report_end("failure", EXIT_FAILURE, reason);
-  _exit(EXIT_FAILURE);
+  __real__exit(EXIT_FAILURE);
 }
 
 }  // namespace Accept::port
+
+// These end an open region, as they do on the Zynq.
+extern "C" {
+[[noreturn]] void __wrap__exit(int status) {
+  Accept::port::finish();
+  __real__exit(status);
+}
+
+[[noreturn]] void __wrap__Exit(int status) { __wrap__exit(status); }
+}
 
 std::uint64_t accept_ticks() {
   timespec now{};

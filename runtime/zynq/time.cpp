@@ -8,6 +8,7 @@
 
 #include <ctime>
 
+#include "core/port.hpp"
 #include "zynq/zynq.hpp"
 
 using Accept::zynq::microseconds;
@@ -26,6 +27,10 @@ int wait(std::uint64_t duration) {
 }
 
 }  // namespace
+
+// There is one thread.
+Accept::port::RegionLock::RegionLock() = default;
+Accept::port::RegionLock::~RegionLock() = default;
 
 extern "C" {
 
