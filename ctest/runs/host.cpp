@@ -1,11 +1,11 @@
 #include <fcntl.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
 
 #include "host/handover.hpp"
 #include "results/backtrace.hpp"
+#include "runs/host_record.hpp"
 #include "runs/working_folder.hpp"
 #include "support/error.hpp"
 #include "support/process.hpp"
@@ -61,6 +61,8 @@ void run_on_host(const Description& description, const RunOptions& options, Resu
   command.group = options.group;
   command.inherited = options.environment;
   command.watch = options.watch;
+  const HostRecord record;
+  command.descriptors.push_back({handover::kRecordFd, record.fd()});
   if (data) command.descriptors.push_back({handover::kDataFd, data.get()});
 
   result.board = "host";
@@ -74,17 +76,8 @@ void run_on_host(const Description& description, const RunOptions& options, Resu
   result.ended = unix_time();
   working.move_written_files(folder / kFilesFolder);
 
-  // The operating system knows best how the program ended, short of the reason for a failure.
   Transcript transcript = decode(handover::kToken, read_all(wire.get()));
-  if (!status) {
-    transcript.ending = Transcript::Ending::kTimeout;
-  } else if (WIFSIGNALED(*status)) {
-    transcript.ending = Transcript::Ending::kFault;
-    transcript.reason = fmt::format("{} (signal {})", strsignal(WTERMSIG(*status)), WTERMSIG(*status));
-  } else {
-    transcript.ending = transcript.ending.value_or(Transcript::Ending::kExit);
-    transcript.exit_code = WEXITSTATUS(*status);
-  }
+  record.complete(transcript, status);
   take_transcript(transcript, description, result);
   save_region_ends(transcript, folder);
   if (!status && fs::file_size(folder / kConsoleFile) > kMostConsoleBytes) {
