@@ -21,12 +21,7 @@ std::string in_hex(std::string_view bytes) {
   return hex;
 }
 
-}  // namespace
-
-std::string gdb_packet(std::string_view content) {
-  return fmt::format("${}#{:02x}", content, std::accumulate(content.begin(), content.end(), 0U) & 0xFF);
-}
-
+// QEMU's command line for this model, less what connects it to us.
 std::vector<std::string> emulator_command(const Model& model) {
   std::vector<std::string> command{"qemu-system-arm", "-M", "xilinx-zynq-a9", "-m",
                                    fmt::format("{}M", model.ddr_mib), "-nodefaults", "-no-user-config",
@@ -35,6 +30,12 @@ std::vector<std::string> emulator_command(const Model& model) {
                                    "-icount", "shift=0,sleep=off"};
   if (model.uart == 1) command.insert(command.end(), {"-serial", "null"});
   return command;
+}
+
+}  // namespace
+
+std::string gdb_packet(std::string_view content) {
+  return fmt::format("${}#{:02x}", content, std::accumulate(content.begin(), content.end(), 0U) & 0xFF);
 }
 
 Emulator::Emulator(const Model& model)

@@ -11,9 +11,6 @@ namespace Accept {
 // We drive QEMU through GDB's remote protocol.
 std::string gdb_packet(std::string_view content);
 
-// QEMU's command line for this model, less what connects it to us.
-std::vector<std::string> emulator_command(const Model& model);
-
 class Emulator : public Loader, public Console {
  public:
   explicit Emulator(const Model& model);

@@ -2,9 +2,12 @@
 
 #include <netinet/in.h>
 #include <netinet/tcp.h>
+#include <pwd.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <fstream>
+#include <sstream>
 
 #include "boards/emulator.hpp"
 #include "boards/pool.hpp"
@@ -13,6 +16,48 @@
 
 namespace Accept {
 namespace {
+
+// The user who holds the other end of a connection from this machine. Nothing if that end has been closed:
+// the kernel then lists it as root's, with no inode, though what it sent can still be read.
+std::optional<uid_t> user_behind(int connection) {
+  const auto end_of = [&](auto name_socket) {
+    sockaddr_in address{};
+    socklen_t size = sizeof address;
+    name_socket(connection, reinterpret_cast<sockaddr*>(&address), &size);
+    return fmt::format("{:08X}:{:04X}", address.sin_addr.s_addr, ntohs(address.sin_port));
+  };
+  const std::string theirs = end_of(getpeername), ours = end_of(getsockname);
+  const std::string mapped_to_ipv6 = fmt::format("{:024X}", htonl(0xFFFF));
+  for (const auto& [file, prefix] :
+       {std::pair("/proc/net/tcp", std::string()), {"/proc/net/tcp6", mapped_to_ipv6}}) {
+    std::ifstream sockets(file);
+    for (std::string line, local, remote, unused; std::getline(sockets, line);) {
+      uid_t user = 0;
+      std::uint64_t inode = 0;
+      std::istringstream(line) >> unused >> local >> remote >> unused >> unused >> unused >> unused >> user >>
+          unused >> inode;
+      if (inode != 0 && local == prefix + theirs && remote == prefix + ours) return user;
+    }
+  }
+  return {};
+}
+
+std::string name_of_user(std::optional<uid_t> user) {
+  if (!user) return "a user who could not be identified";
+  const passwd* const entry = getpwuid(*user);
+  return entry ? fmt::format("{} (user {})", entry->pw_name, *user) : fmt::format("user {}", *user);
+}
+
+// GDB's protocol reaches QEMU's monitor, which can run commands as us.
+Fd accept_own_user(int server) {
+  for (;;) {
+    Fd connection(checked(accept4(server, nullptr, nullptr, SOCK_CLOEXEC), "accept GDB's connection"));
+    const std::optional<uid_t> user = user_behind(connection.get());
+    if (user == geteuid()) return connection;
+    fmt::print(stderr, "Refused a connection from {}. Only {} may connect.\n", name_of_user(user),
+               name_of_user(geteuid()));
+  }
+}
 
 Fd await_gdb(int port, const fs::path& program) {
   const Fd server(checked(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0), "make a socket"));
@@ -23,11 +68,11 @@ Fd await_gdb(int port, const fs::path& program) {
   socklen_t size = sizeof address;
   checked(bind(server.get(), reinterpret_cast<sockaddr*>(&address), size),
           fmt::format("use port {} (choose another with --port)", port));
-  checked(listen(server.get(), 1), "listen for GDB");
+  checked(listen(server.get(), SOMAXCONN), "listen for GDB");
   getsockname(server.get(), reinterpret_cast<sockaddr*>(&address), &size);
   fmt::print(stderr, "Stopped at main. Connect with: gdb-multiarch {} -ex 'target remote 127.0.0.1:{}'\n",
              program.native(), ntohs(address.sin_port));
-  return accept_from(server.get());
+  return accept_own_user(server.get());
 }
 
 BoardConfig emulator_of(const std::string& model) {
@@ -37,6 +82,16 @@ BoardConfig emulator_of(const std::string& model) {
     if (is_selected(board, model)) return board;
   }
   fail("`accept debug` runs on the emulator, so --board must be a model, and \"{}\" is not", model);
+}
+
+// Tells GDB that the program has exited, or has died of SIGABRT.
+void report_ending(const Transcript& run, int gdb) {
+  if (!run.reason.empty()) fmt::print(stderr, "{}\n", run.reason);
+  const bool crashed = run.ending == Transcript::Ending::kFault;
+  write_all(gdb, gdb_packet(crashed ? "X06" : fmt::format("W{:02x}", run.exit_code)));
+  // GDB hangs up first. To close with its acknowledgement unread would reset the connection.
+  const Deadline deadline = after(10);
+  while (!is_past(deadline) && wait_for_input({gdb}, deadline) >= 0 && !read_some(gdb).empty()) continue;
 }
 
 }  // namespace
@@ -57,27 +112,26 @@ void serve_gdb(const Description& description, int port) {
   const Fd gdb = await_gdb(port, description.program);
 
   Decoder decoder(image.token);
-  for (std::size_t shown = 0; !decoder.done();) {
+  for (std::size_t shown = 0;;) {
     const int ready = wait_for_input({emulator.console_fd(), stub, gdb.get()}, Deadline::max());
     const std::string bytes = read_some(ready);
     if (bytes.empty()) return;
-    if (ready != emulator.console_fd()) {
-      write_all(ready == stub ? gdb.get() : stub, bytes);
+    if (ready == gdb.get()) {
+      write_all(stub, bytes);
+    } else if (ready == stub) {
+      // GDB takes an exit only as the answer to a request to run, so it replaces QEMU's stop reply.
+      const std::size_t stop_reply = decoder.done() ? bytes.find("$T") : bytes.npos;
+      write_all(gdb.get(), bytes.substr(0, stop_reply));
+      if (stop_reply != bytes.npos) return report_ending(decoder.transcript(), gdb.get());
     } else if (image.token == 0) {
       write_all(STDOUT_FILENO, bytes);
     } else {
       decoder.feed(bytes);
       const std::string_view text = decoder.transcript().text;
       write_all(STDOUT_FILENO, text.substr(std::exchange(shown, text.size())));
+      if (decoder.done()) write_all(stub, "\x03");  // Stops the processor, if it runs.
     }
   }
-  const Transcript& run = decoder.transcript();
-  if (!run.reason.empty()) fmt::print(stderr, "{}\n", run.reason);
-  // Tells GDB that the program has exited, or has died of SIGABRT.
-  write_all(
-      gdb.get(),
-      gdb_packet(run.ending == Transcript::Ending::kFault ? "X06" : fmt::format("W{:02x}", run.exit_code)));
-  wait_for_input({gdb.get()}, after(1));
 }
 
 }  // namespace Accept

@@ -4,8 +4,8 @@
 
 namespace Accept {
 
-// Loads the program on an emulator, stops it at main, and serves one GDB on 127.0.0.1. Console text goes to
-// standard output. Returns when GDB leaves or the program ends.
+// Loads the program on an emulator, stops it at main, and serves one GDB of our own user on 127.0.0.1.
+// Console text goes to standard output. Returns when GDB leaves or the program ends.
 void serve_gdb(const Description& description, int port);
 
 }  // namespace Accept
