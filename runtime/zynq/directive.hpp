@@ -5,43 +5,73 @@
 #include <accept/runtime.h>
 
 #include <cstring>
+#include <cwchar>
+#include <string>
 
 namespace Accept::zynq {
+
+// Formats are narrow or wide, and these serve both.
+
+inline bool is_in(wchar_t c, const char* set) {
+  while (*set && static_cast<wchar_t>(*set) != c) ++set;
+  return *set;
+}
+
+template <class Char>
+const Char* skip(const Char* text, const char* set) {
+  while (is_in(*text, set)) ++text;
+  return text;
+}
+
+inline const char* find(const char* text, char c) { return std::strchr(text, c); }
+inline const wchar_t* find(const wchar_t* text, char c) { return std::wcschr(text, c); }
+
+// Copies as far as `end` or a NUL, and returns where the copy ends.
+template <class To, class From>
+To* append(To* to, const From* from, const From* end = nullptr) {
+  while (from != end && *from)
+    *to++ = *from++;  // NOLINT(bugprone-signed-char-misuse): only ASCII is widened.
+  return to;
+}
 
 // The width of an integer argument. size_t, ptrdiff_t and long are as wide as int.
 enum class Size { kChar, kShort, kInt, kLongLong };
 
+template <class Char>
 struct Directive {
-  const char* options;  // Flags, width and precision, just past the '%'.
-  const char* length;
-  const char* conversion;
-  const char* end;
+  const Char* options;  // Flags, width and precision, just past the '%'.
+  const Char* length;
+  const Char* conversion;
+  const Char* end;
 
   // `percent` points at a '%'.
-  explicit Directive(const char* percent)
+  explicit Directive(const Char* percent)
       : options(percent + 1),
-        length(options + std::strspn(options, "-+ #'*.$0123456789")),
-        conversion(length + std::strspn(length, "hljztLq")),
+        length(skip(options, "-+ #'*.$0123456789")),
+        conversion(skip(length, "hljztLq")),
         end(*conversion ? conversion + 1 : conversion) {
-    if (std::memchr(options, '$', length - options)) {
-      accept_fail("printf and scanf on the Zynq do not take numbered arguments, as in \"%s\"", percent);
+    if (has_option('$')) {
+      accept_fail(sizeof(Char) == 1 ? "%s \"%s\"" : "%s \"%ls\"",
+                  "printf and scanf on the Zynq do not take numbered arguments, as in", percent);
     }
   }
 
-  bool is_one_of(const char* conversions) const {
-    return *conversion && std::strchr(conversions, *conversion);
+  bool has_option(Char option) const {
+    return std::char_traits<Char>::find(options, length - options, option);
   }
 
-  bool is_c99() const {
-    return is_one_of("aAF") || (is_one_of("cs") && *length == 'l') || size() == Size::kChar ||
-           (length < conversion && std::strchr("jzt", *length)) ||
-           std::memchr(options, '\'', length - options);
+  bool is_one_of(const char* conversions) const { return is_in(*conversion, conversions); }
+
+  bool is_wide_text() const { return is_one_of("CS") || (is_one_of("cs") && *length == 'l'); }
+
+  bool has_c99_modifier() const {
+    return is_wide_text() || size() == Size::kChar || is_in(*length, "jzt") || has_option('\'');
   }
 
   Size size() const {
     if (length == conversion) return Size::kInt;
     if (*length == 'h') return length[1] == 'h' ? Size::kChar : Size::kShort;
-    return length[1] == 'l' || std::strchr("jLq", *length) ? Size::kLongLong : Size::kInt;
+    return length[1] == 'l' || is_in(*length, "jLq") ? Size::kLongLong : Size::kInt;
   }
 
   void store(void* target, long long value) const {
@@ -50,13 +80,15 @@ struct Directive {
   }
 };
 
-inline bool needs_c99(const char* format) {
-  while ((format = std::strchr(format, '%'))) {
+// Whether every directive is one of the `conversions` that newlib gets right, in a form that it knows.
+template <class Char>
+bool is_left_to_newlib(const Char* format, const char* conversions) {
+  while ((format = find(format, '%'))) {
     const Directive directive(format);
-    if (directive.is_c99()) return true;
+    if (!directive.is_one_of(conversions) || directive.has_c99_modifier()) return false;
     format = directive.end;
   }
-  return false;
+  return true;
 }
 
 }  // namespace Accept::zynq

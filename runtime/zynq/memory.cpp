@@ -5,12 +5,14 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "zynq/stack_guard.h"
 #include "zynq/zynq.hpp"
 
 extern "C" char accept_data_start[], accept_bss_start[];
 extern "C" void __libc_init_array();
 extern "C" void __libc_fini_array();
 extern "C" int __wrap_main();
+extern "C" void accept_write_back_caches();
 
 namespace Accept::zynq {
 namespace {
@@ -25,6 +27,7 @@ constexpr std::uint32_t kReadOnly = 0x08000;
 constexpr std::uint32_t kNormal = 0x15C06;  // Shareable and write-back, as the ACP needs for coherence.
 constexpr std::uint32_t kDevice = 0x00C06 | kNoExecute;
 constexpr std::uint32_t kNormalPage = 0x577;  // The same as kNormal, for 4 KiB that hold no code.
+constexpr std::uint32_t kDevicePage = 0x037;
 
 // Kept out of .bss, which is cleared once the tables are in use.
 constexpr std::uint32_t kTableAddress = block::kProgramLimit, kPagesAddress = kTableAddress + 0x4000;
@@ -35,18 +38,49 @@ void map(std::uint32_t first, std::uint32_t last, std::uint32_t attributes) {
   }
 }
 
+// Maps a section in pages of 4 KiB. There is room for four such tables.
+template <class Attributes>
+void map_pages(std::uint32_t section, std::uint32_t table_number, Attributes attributes_of) {
+  const std::uint32_t table = kPagesAddress + table_number * 0x400;
+  for (std::uint32_t i = 0; i < 256; ++i) {
+    const std::uint32_t page = section + (i << 12), attributes = attributes_of(page);
+    reg(table + i * 4) = attributes ? page | attributes : 0;
+  }
+  reg(kTableAddress + (section >> 20) * 4) = table | 1;
+}
+
+// On-chip memory is mapped in pages, so that a stack that wraps below 0 finds as little as possible.
+void map_on_chip_memory(std::uint32_t attributes) {
+  map_pages(0xFFF00000, 0, [=](std::uint32_t page) { return page >= kOnChipMemory ? attributes : 0; });
+}
+
+void map_devices(std::uint32_t attributes) {
+  map(0x40000000, 0xBFFFFFFF, attributes);  // The FPGA's two windows.
+  map(0xE0000000, 0xE02FFFFF, attributes);  // Peripherals.
+  map(0xF8000000, 0xF8FFFFFF, attributes);  // System control, and the cores' private registers.
+}
+
+// See stack_guard.S. The runtime's own registers stay writable: the UARTs, the SLCR, and the SCU to the L2.
+[[maybe_unused]] void guard_against_wrapped_stack() {
+  map_on_chip_memory(kNormalPage ^ ACCEPT_PAGE_GUARD);
+  map_devices(kDevice ^ ACCEPT_SECTION_GUARD);
+  const auto keep_writable = [](std::uint32_t section, std::uint32_t size, std::uint32_t table_number) {
+    map_pages(section, table_number, [=](std::uint32_t page) {
+      return page - section < size ? kDevicePage : kDevicePage ^ ACCEPT_PAGE_GUARD;
+    });
+  };
+  keep_writable(0xE0000000, 0x2000, 1);
+  keep_writable(kSlcr, 0x1000, 2);
+  keep_writable(kScu, 0x3000, 3);
+  accept_write_back_caches();
+}
+
 void start_mmu() {
   map(0, 0xFFFFFFFF, 0);
   map(block::kDdrStart, run().ddr_size - 1, kNormal);
   map(address_of(accept_code_start), address_of(accept_data_start) - 1, kNormal | kReadOnly);
-  map(0x40000000, 0xBFFFFFFF, kDevice);  // The FPGA's two windows.
-  map(0xE0000000, 0xE02FFFFF, kDevice);  // Peripherals.
-  map(0xF8000000, 0xF8FFFFFF, kDevice);  // System control, and the cores' private registers.
-  // On-chip memory is mapped in pages, so that a stack that wraps below 0 finds as little as possible.
-  reg(kTableAddress + 0xFFF * 4) = kPagesAddress | 1;
-  for (std::uint32_t page = 0xFFF00000; page != 0; page += 0x1000) {
-    reg(kPagesAddress + (page >> 12 & 0xFF) * 4) = page >= kOnChipMemory ? page | kNormalPage : 0;
-  }
+  map_devices(kDevice);
+  map_on_chip_memory(kNormalPage);
 
   reg(kScu + 0x0C) = 0xFFFF;
   set_bits(kScu, 1);
@@ -88,8 +122,6 @@ void start_l2() {
 
 extern "C" {
 
-void accept_write_back_caches();
-
 // The caches go first, since the section may be about to become uncached.
 __attribute__((weak)) void Xil_SetTlbAttributes(UINTPTR address, u32 attributes) {
   Accept::zynq::map(address, address, attributes);
@@ -105,6 +137,9 @@ void accept_start_program() {
   using Accept::zynq::address_of;
   std::memset(accept_bss_start, 0, address_of(_end) - address_of(accept_bss_start));
   Accept::zynq::clear_on_chip_memory();
+#ifdef ACCEPT_STACK_GUARD
+  Accept::zynq::guard_against_wrapped_stack();
+#endif
   std::atexit(__libc_fini_array);
   __libc_init_array();
   std::exit(__wrap_main());

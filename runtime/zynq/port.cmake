@@ -8,10 +8,12 @@ set(ACCEPT_LINKER_SCRIPT "" CACHE FILEPATH "The lscript.ld that goes with ACCEPT
 
 target_sources(accept_port PRIVATE
   zynq/clock.cpp zynq/console.cpp zynq/exceptions.cpp zynq/faults.cpp zynq/files.cpp zynq/heap.cpp
-  zynq/printf.cpp zynq/scanf.cpp zynq/start.cpp zynq/syscalls.cpp zynq/time.cpp zynq/vectors.S)
+  zynq/printf.cpp zynq/scanf.cpp zynq/start.cpp zynq/strtod.cpp zynq/syscalls.cpp zynq/time.cpp zynq/vectors.S)
 target_include_directories(accept_port PUBLIC zynq/include)
 
-foreach(symbol main _vfprintf_r _svfprintf_r vfprintf _vfscanf_r __svfscanf_r __ssvfscanf_r vfscanf)
+foreach(symbol main strtof strtod strtold wcstof wcstod wcstold strtof_l strtod_l strtold_l wcstof_l wcstod_l wcstold_l
+        _vfprintf_r _svfprintf_r vfprintf _vfscanf_r __svfscanf_r __ssvfscanf_r vfscanf
+        _vfwprintf_r _svfwprintf_r vfwprintf _vfwscanf_r __svfwscanf_r __ssvfwscanf_r vfwscanf)
   target_link_options(accept_runtime INTERFACE LINKER:--wrap=${symbol})
 endforeach()
 # The address is block::kIdAddress. A program that reaches it is refused by the runner, which gives both sizes.
@@ -22,6 +24,10 @@ target_link_options(accept_runtime INTERFACE -nostartfiles
 if(NOT ACCEPT_BSP AND NOT ACCEPT_LINKER_SCRIPT)
   target_sources(accept_port PRIVATE zynq/memory.cpp zynq/reset.S)
   set_source_files_properties(zynq/memory.cpp PROPERTIES COMPILE_OPTIONS -mno-unaligned-access)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+    target_sources(accept_port PRIVATE zynq/stack_guard.S)
+    target_compile_definitions(accept_port PRIVATE ACCEPT_STACK_GUARD)
+  endif()
   set(script "${CMAKE_CURRENT_LIST_DIR}/zynq.ld")
   set(stack "$<TARGET_PROPERTY:ACCEPT_STACK>")
   target_link_options(accept_runtime INTERFACE "LINKER:--defsym=accept_stack_mib=$<IF:$<BOOL:${stack}>,${stack},16>")

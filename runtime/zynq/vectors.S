@@ -12,7 +12,11 @@ accept_vectors:
   b fatal1
   b fatal2
   b fatal3
+#ifdef ACCEPT_STACK_GUARD
+  b accept_check_guarded_write
+#else
   b fatal4
+#endif
   b fatal5
 #ifdef ACCEPT_BSP
   b interrupt
@@ -34,6 +38,8 @@ interrupt:
 #endif
 
   // An exception ends the run. The handler gets r0-r15 and the CPSR, and the vector's number.
+  .global accept_fatal_data_abort
+  .set accept_fatal_data_abort, fatal4
   .irp vector, 0, 1, 2, 3, 4, 5, 6, 7
 fatal\vector:
   ldr sp, =fault_stack_top - 72
