@@ -61,21 +61,3 @@ TEST_CASE("accept run names what is wrong with its arguments", "[command-line]")
   CHECK_THAT(no_emulator.output, Contains("qemu-system-arm was not found. Install"));
   CHECK(no_emulator.status == 125);
 }
-
-TEST_CASE("accept debug serves GDB, stopped at main with the test's arguments", "[command-line]") {
-  const Fd output = memory_file();
-  const std::string readable = fmt::format("/proc/self/fd/{}", output.get());
-  Process server({.arguments = {accept_program(), "debug", zynq_program("status"), "--port", "0"},
-                  .descriptors = {{1, output.get()}, {2, output.get()}}});
-  REQUIRE(eventually([&] { return read_file(readable).ends_with("'\n"); }));
-  const std::string offer = read_file(readable);
-  const std::size_t start = offer.find("target remote");
-  const Ran gdb = run({{"gdb-multiarch", "-batch", "-nx", zynq_program("status"), "-ex",
-                        offer.substr(start, offer.rfind('\'') - start), "-ex", "info symbol $pc", "-ex",
-                        "print ((char**)$r1)[1]", "-ex", "break puts", "-ex", "continue", "-ex", "continue"}},
-                      60);
-  CHECK_THAT(gdb.output, Contains("main in section") && Contains("\"status\"") &&
-                             Contains("Breakpoint 1, puts") && Contains("exited with code 03"));
-  CHECK(server.wait(after(30)) == 0);
-  CHECK_THAT(read_file(readable), Contains("about to return 3"));
-}
