@@ -59,11 +59,14 @@ set(CMAKE_UNITY_BUILD ${ACCEPT_UNITY_BUILD})
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
 accept_add_part(support
-  SOURCES descriptor.cpp files.cpp process.cpp text.cpp
+  SOURCES descriptor.cpp file_watch.cpp files.cpp process.cpp text.cpp
   USES PkgConfig::fmt PkgConfig::libxxhash PkgConfig::nlohmann_json)
+accept_add_part(metrics
+  SOURCES key_columns.cpp metrics.cpp names.cpp picture.cpp scanner.cpp text_values.cpp
+  USES accept_support)
 accept_add_part(results
-  SOURCES backtrace.cpp decoder.cpp elf.cpp metrics.cpp old_log.cpp result.cpp result_folder.cpp table.cpp
-  USES accept_support PkgConfig::libdw PkgConfig::libelf)
+  SOURCES backtrace.cpp decoder.cpp elf.cpp old_log.cpp result.cpp result_folder.cpp table.cpp
+  USES accept_metrics PkgConfig::libdw PkgConfig::libelf)
 accept_add_part(boards
   SOURCES attempt.cpp bitstream.cpp board.cpp config.cpp debugger.cpp emulator.cpp examine.cpp holder.cpp
           image.cpp lock.cpp models.cpp pool.cpp power.cpp remote.cpp serial_port.cpp wemo.cpp
@@ -71,7 +74,8 @@ accept_add_part(boards
   USES accept_results cereal::cereal PkgConfig::cpp-httplib PkgConfig::libserialport PkgConfig::libzip
        PkgConfig::pugixml PkgConfig::tomlplusplus)
 accept_add_part(runs
-  SOURCES debug.cpp description.cpp eval.cpp execute.cpp host.cpp host_record.cpp judge.cpp working_folder.cpp zynq.cpp
+  SOURCES build.cpp debug.cpp description.cpp eval.cpp execute.cpp host.cpp host_record.cpp judge.cpp lock.cpp
+          test.cpp working_folder.cpp zynq.cpp
   EMBED eval_driver.py
   USES accept_boards)
 accept_add_part(training
@@ -83,9 +87,10 @@ target_include_directories(accept_training PUBLIC ../runtime/npu/include)
 target_compile_options(accept_training PRIVATE -O2 -fno-math-errno -fno-trapping-math -ffp-contract=off
                        $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)
 accept_add_part(experiments
-  SOURCES analysis.cpp batch.cpp board_lane.cpp cluster_lane.cpp compare.cpp experiment.cpp findings.cpp
-          identity.cpp images.cpp local_lane.cpp machine.cpp plan.cpp plot.cpp progress.cpp report.cpp runner.cpp
-          session.cpp slurm.cpp statistics.cpp store.cpp tables.cpp trial.cpp
+  SOURCES alternation.cpp analysis.cpp batch.cpp board_lane.cpp cluster_lane.cpp compare.cpp compare_table.cpp csv.cpp
+          environment.cpp experiment.cpp findings.cpp gate.cpp identity.cpp images.cpp local_lane.cpp machine.cpp
+          plan.cpp plot.cpp progress.cpp reads.cpp report.cpp runner.cpp scores.cpp session.cpp slurm.cpp
+          statistics.cpp store.cpp tables.cpp trial.cpp
   EMBED report.css
   USES accept_runs PkgConfig::libpng)
 

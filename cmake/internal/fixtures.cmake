@@ -1,15 +1,22 @@
 # The fixtures that the tests share, and the table that follows them.
 
 function(_accept_add_fixtures tests)
+  add_custom_target(accept-program)
+  add_dependencies(accept-program Accept::accept)
   add_custom_target(accept-programs)
-  add_dependencies(accept-programs Accept::accept ${tests})
-  cmake_host_system_information(RESULT cores QUERY NUMBER_OF_LOGICAL_CORES)
-  # The build gets a signal when CTest dies, and passes it on to the compilers.
-  add_test(NAME accept.build
-           COMMAND setpriv --pdeathsig TERM setsid --wait
-                   sh -c [[trap 'trap - TERM; kill 0' TERM INT; "$@" & wait $!]] sh
-                   flock "${CMAKE_BINARY_DIR}"
-                   "${CMAKE_COMMAND}" --build "${CMAKE_BINARY_DIR}" --target accept-programs --parallel ${cores})
+  add_dependencies(accept-programs accept-program ${tests})
+  set(build "$<TARGET_FILE:Accept::accept>" build "${CMAKE_BINARY_DIR}")
+  get_target_property(is_installed Accept::accept IMPORTED)
+  if(TARGET accept-native OR NOT is_installed)
+    # The program has to be built first. That build gets a signal when CTest dies, and passes it on to the compilers.
+    # If it fails, each test says so.
+    list(PREPEND build setpriv --pdeathsig TERM setsid --wait sh -c [[
+      trap 'trap - TERM && kill 0' TERM INT
+      flock "$3" "$0" --build "$3" --target accept-program --parallel "$(nproc)" &
+      wait $!
+      exec "$@"]] "${CMAKE_COMMAND}")
+  endif()
+  add_test(NAME accept.build COMMAND ${build})
   set_tests_properties(accept.build PROPERTIES FIXTURES_SETUP accept.built RUN_SERIAL TRUE TIMEOUT 10000000)
 
   if(ACCEPT_ZYNQ)

@@ -2,15 +2,15 @@
 #include <fmt/core.h>
 
 #include "cli/commands.hpp"
-#include "experiments/compare.hpp"
 #include "experiments/experiment.hpp"
+#include "experiments/gate.hpp"
 #include "experiments/report.hpp"
 
 namespace Accept {
 namespace {
 
 void add_exp_command(CLI::App& app) {
-  constexpr int kMostRepetitions = 1'000'000;
+  using experiments::kMostRepetitions;
   const auto settings = std::make_shared<experiments::Settings>();
   experiments::Settings& s = *settings;
   CLI::App* const exp =
@@ -21,7 +21,7 @@ void add_exp_command(CLI::App& app) {
       ->check(CLI::Range(1, kMostRepetitions));
   exp->add_option("--test-reps", s.test_repetitions, "Repetitions on the test inputs (default 5)")
       ->check(CLI::Range(0, kMostRepetitions));
-  exp->add_option("--max-error", s.max_error, "The error above which a variant is bad (default 0.3)")
+  exp->add_option("--max-error", s.max_error, "A limit in place of every MAX_ERROR")
       ->check(CLI::Range(0.0, 1e12));
   exp->add_flag("-n,--dry-run", s.dry_run, "Build, and show the plan");
   exp->add_flag("-f,--force", s.force, "Run everything again");
@@ -82,13 +82,11 @@ void add_report_command(CLI::App& app) {
 }
 
 void add_compare_command(CLI::App& app) {
-  struct Options {
-    std::string before, after;
-    experiments::Tolerances tolerances;
-  };
-  const auto options = std::make_shared<Options>();
+  const auto options = std::make_shared<experiments::GateSettings>();
   CLI::App* const command =
       app.add_subcommand("compare", "Fail if programs have become slower or less accurate");
+  command->footer(
+      "Two host build folders are timed now, in turns. Anything else is compared by its stored results.");
   command->add_option("old", options->before, "A build folder, or its results.json")->required();
   command->add_option("new", options->after, "The same")->required();
   command
@@ -99,14 +97,17 @@ void add_compare_command(CLI::App& app) {
       ->add_option("--drift", options->tolerances.drift,
                    "How far a host's speed may move between two occasions (default 0.1)")
       ->check(CLI::Range(0.0, 100.0));
-  command->callback([options] {
-    const experiments::Findings before = experiments::load_findings(options->before),
-                                after = experiments::load_findings(options->after);
-    const std::vector<experiments::Comparison> comparisons =
-        experiments::compare(before, after, options->tolerances);
-    fmt::print("{}", experiments::format_comparisons(comparisons));
-    exit_with(!experiments::passes(comparisons));
-  });
+  command->add_option("--allow", options->tolerances.allowed,
+                      "Programs that may vanish or not be compared, as a regular expression");
+  command
+      ->add_option("--time", options->alternation.seconds,
+                   "Seconds to spend on timing a host program (default 10)")
+      ->check(CLI::Range(0.0, 1e6));
+  command
+      ->add_option("--cores-per-run", options->alternation.cores_per_run,
+                   "For host programs with threads (default 1)")
+      ->check(CLI::Range(1, 4096));
+  command->callback([options] { exit_with(experiments::run_gate(*options)); });
 }
 
 }  // namespace

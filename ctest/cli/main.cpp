@@ -5,6 +5,7 @@
 #include <csignal>
 
 #include "cli/commands.hpp"
+#include "support/error.hpp"
 
 namespace Accept {
 
@@ -43,13 +44,16 @@ int main(int argc, char** argv) try {
   Accept::add_train_commands(app);
   Accept::add_experiment_commands(app);
   Accept::add_ctest_commands(app);
+  int status = EXIT_SUCCESS;
   try {
     app.parse(static_cast<int>(dashes - argv), argv);
     if (app.get_subcommands().empty()) throw CLI::RequiredError("A command");
   } catch (const CLI::ParseError& error) {
-    return app.exit(error);
+    status = app.exit(error);
   }
-  return EXIT_SUCCESS;
+  if (std::fflush(stdout) != 0 || std::ferror(stdout))
+    Accept::fail("cannot write standard output: {}", std::strerror(errno));
+  return status;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "accept: %s\n", error.what());
   return EXIT_FAILURE;

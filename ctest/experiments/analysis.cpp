@@ -1,18 +1,15 @@
 #include "experiments/analysis.hpp"
 
 #include <algorithm>
-#include <unordered_map>
+#include <cmath>
 
-#include "results/metrics.hpp"
-#include "runs/judge.hpp"
+#include "experiments/scores.hpp"
 #include "support/error.hpp"
 
 namespace Accept::experiments {
 namespace {
 
-constexpr double kOneOccasion = 1800;  // Seconds between a run and its baseline's.
-
-// A variant's run, and its baseline's of the same repetition on the same node.
+// A variant's run, and its baseline's of the same repetition and node that is nearest in time.
 struct Pair {
   Run* run;
   const Run* precise;
@@ -22,50 +19,14 @@ std::vector<Pair> pair_up(Series& variant, const Series& precise) {
   std::vector<Pair> pairs;
   for (Run& run : variant.runs) {
     if (!pairs.empty() && pairs.back().run->repetition == run.repetition) continue;
-    auto other = std::ranges::lower_bound(precise.runs, run.repetition, {}, &Run::repetition);
-    for (; other != precise.runs.end() && other->repetition == run.repetition; ++other) {
-      if (other->node == run.node) pairs.push_back({&run, &*other});
-    }
+    const auto distance = [&](const Run& other) {
+      return other.node == run.node ? std::abs(other.started - run.started) : INFINITY;
+    };
+    const auto same = std::ranges::equal_range(precise.runs, run.repetition, {}, &Run::repetition);
+    const auto nearest = std::ranges::min_element(same, {}, distance);
+    if (nearest != same.end() && nearest->node == run.node) pairs.push_back({&run, &*nearest});
   }
   return pairs;
-}
-
-// Equal outputs are scored once. A stored line is the two outputs' hashes and the error.
-Estimate score_pairs(const Trial& trial, const std::string& scorer, const std::vector<Pair>& pairs,
-                     const Listener& listener, std::string& problem) {
-  const Journal journal = trial.store.scores(trial.identity.key, scorer);
-  std::unordered_map<std::string, double> known;
-  journal.read([&](std::string_view line) {
-    const std::size_t space = line.rfind(' ');
-    known[std::string(line.substr(0, space))] = std::atof(std::string(line.substr(space + 1)).c_str());
-  });
-  std::vector<double> errors;
-  for (const auto& [run, precise] : pairs) {
-    const auto [entry, is_new] = known.try_emplace(precise->output + ' ' + run->output);
-    if (is_new) {
-      if (listener.cancelled()) throw Cancelled();
-      try {
-        entry->second = error_between(trial.description, trial.store.outputs(precise->output),
-                                      trial.store.outputs(run->output));
-      } catch (const std::exception& error) {
-        problem = error.what();
-        return {};
-      }
-      journal.append(own_writer_name(), fmt::format("{} {}\n", entry->first, entry->second));
-    }
-    errors.push_back(*(run->error = entry->second));
-  }
-  Estimate error = mean_of(errors).estimate();
-  if (error.low) error.low = std::max(*error.low, 0.0);
-  return error;
-}
-
-bool can_score_itself(const Trial& trial, const Run& precise) try {
-  const fs::path outputs = trial.store.outputs(precise.output);
-  error_between(trial.description, outputs, outputs);
-  return true;
-} catch (const std::exception&) {
-  return false;
 }
 
 Series series_of(const Platform& platform, const Trial& trial) {
@@ -78,8 +39,13 @@ Series series_of(const Platform& platform, const Trial& trial) {
   series.platform = d.platform;
   series.hardware = platform.hardware;
   series.emulated = platform.is_emulated();
-  series.phase = trial.phase == Phase::kTest ? "test" : "training";
-  series.metric = d.eval.empty() ? d.metric : d.eval.filename().native();
+  series.phase = name_of(trial.phase);
+  series.metric = d.scorer_name();
+  if (!series.metric.empty()) series.max_error = d.max_error;
+  series.is_picked = trial.is_picked;
+  series.is_broken = !d.build_error.empty();
+  series.program_hash = trial.identity.program_hash;
+  series.scorer_hash = trial.identity.scorer_hash;
   series.key = trial.identity.key;
   series.elf_hash = trial.identity.elf_hash;
   series.bitstream_hash = trial.identity.bitstream_hash;
@@ -112,10 +78,7 @@ void conclude(Series& series, Verdict verdict, std::string reason) {
 }
 
 void measure_time(Series& series) {
-  std::vector<double> times;
-  for (const Run& run : series.runs) {
-    if (run.is_timed() && run.hardware == series.hardware) times.push_back(*run.roi_seconds);
-  }
+  const std::vector<double> times = series.times();
   if (times.empty()) {
     const bool has_region =
         std::ranges::any_of(series.runs, [](const Run& run) { return run.roi_seconds >= 0; });
@@ -134,15 +97,14 @@ void measure_speedup(Series& series, const std::vector<Pair>& pairs) {
   std::vector<double> ratios;
   std::size_t apart = 0;
   for (const auto& [run, precise] : pairs) {
-    if (!run->is_timed() || !precise->is_timed() || run->hardware != series.hardware) continue;
-    ratios.push_back(*precise->roi_seconds / *run->roi_seconds);
-    apart +=
-        std::abs(run->started - precise->started) > kOneOccasion + 20 * (precise->ended - precise->started);
+    const std::optional<double> speedup = speedup_over(*precise, *run);
+    if (!speedup || run->hardware != series.hardware) continue;
+    ratios.push_back(*speedup);
+    apart += !are_of_one_occasion(*precise, run->started);
   }
   if (ratios.empty()) return;
   series.speedup = exponential(log_centre_of(ratios).estimate());
-  if (series.platform == "host" && 2 * apart > ratios.size())
-    remark(series, "its baseline was timed on another occasion");
+  if (2 * apart > ratios.size()) remark(series, "its baseline was timed on another occasion");
 }
 
 // Returns false if that settles the verdict.
@@ -155,44 +117,82 @@ bool check_runs(Series& series) {
   return false;
 }
 
-void measure_variant(Series& series, const Series& precise, const Trial& trial, const std::string& scorer,
-                     const Listener& listener) {
+// The first output that cannot be scored ends it.
+void judge_pairs(Series& series, const Trial& trial, const std::vector<Pair>& pairs,
+                 const Listener& listener) {
+  Scores scores(trial);
+  std::vector<double> errors;
+  for (const auto& [run, precise] : pairs) {
+    if (listener.cancelled()) throw Cancelled();
+    const Score& score = scores.of(precise->output, run->output);
+    judge_score(trial.description, score, *run);
+    if (!score.refusal.empty() && !scores.of(precise->output, precise->output).refusal.empty()) {
+      series.is_broken = true;
+      return conclude(series, Verdict::kUndecided, "not even its benchmark can be scored: " + score.refusal);
+    }
+    if (run->status != Status::kPassed && series.verdict != Verdict::kBad)
+      conclude(series, Verdict::kBad, run->reason);
+    if (!score.refusal.empty()) return;
+    if (score.error) errors.push_back(*score.error);
+    if (!score.error) series.output_differs = series.output_differs == true || !score.difference.empty();
+  }
+  if (errors.empty()) return;
+  series.error = mean_of(errors).estimate();
+  if (series.error->low) series.error->low = std::max(*series.error->low, 0.0);
+}
+
+void measure_variant(Series& series, const Series& precise, const Trial& trial, const Listener& listener) {
   if (precise.first_failure()) return conclude(series, Verdict::kUndecided, "its benchmark did not pass");
   if (!check_runs(series)) return;
   measure_time(series);
   const std::vector<Pair> pairs = pair_up(series, precise);
   measure_speedup(series, pairs);
   if (series.seconds && !series.speedup) remark(series, "its benchmark has no time");
-  if (pairs.empty() || !trial.description.is_scored()) return;
-  std::string problem;
-  const Estimate error = score_pairs(trial, scorer, pairs, listener, problem);
-  if (problem.empty()) {
-    series.error = error;
-  } else if (can_score_itself(trial, *pairs.front().precise)) {
-    conclude(series, Verdict::kBad, "it cannot be scored: " + problem);
-  } else {
-    conclude(series, Verdict::kUndecided, "not even its benchmark can be scored: " + problem);
-    series.scorer_failed = true;
+  judge_pairs(series, trial, pairs, listener);
+}
+
+void gather_counters_and_notes(Series& series) {
+  Result all;
+  for (const Run& run : series.runs) {
+    for (const auto& [name, value] : run.counters) all.counters[name] = std::max(all.counters[name], value);
+    if (all.notes.empty()) all.notes = run.notes;
+    if (all.unscored.empty()) all.unscored = run.unscored;
+  }
+  series.notes = remarks_on(all);
+  series.counters = std::move(all.counters);
+}
+
+void give_verdict(Series& series, Verdict verdict, const std::string& why) {
+  const std::string remarks = std::exchange(series.reason, why);
+  series.verdict = verdict;
+  if (!remarks.empty()) remark(series, remarks);
+}
+
+// Between two copies of one program, any difference in time is noise.
+void find_copies(std::vector<Series>& all) {
+  std::map<std::string_view, const Series*> originals;
+  for (Series& one : all) {
+    if (one.program_hash.empty() || one.runs.empty() || one.first_failure()) continue;
+    const auto [original, is_new] = originals.try_emplace(one.program_hash, &one);
+    if (is_new) continue;
+    give_verdict(one, original->second->is_variant() ? Verdict::kDominated : Verdict::kBad,
+                 describe_copy(original->second->name));
   }
 }
 
 }  // namespace
 
-void sort_variants(std::vector<Series>& series, double max_error) {
+void sort_variants(std::vector<Series>& series) {
+  find_copies(series);
   const auto error_of = [](const Series* one) { return one->error ? one->error->value : 0; };
-  const auto judge = [](Series& one, Verdict verdict, const std::string& why) {
-    const std::string remarks = std::exchange(one.reason, why);
-    one.verdict = verdict;
-    if (!remarks.empty()) remark(one, remarks);
-  };
   std::vector<Series*> rivals;
   for (Series& one : series) {
-    if (!one.is_variant() || one.verdict != Verdict::kUndecided || one.scorer_failed) continue;
-    if (!(error_of(&one) <= max_error)) {
-      judge(one, Verdict::kBad, fmt::format("its error is above {}", format_error(one.metric, max_error)));
-    } else if (one.speedup && one.speedup->value <= 1) {
-      judge(one, Verdict::kBad, "it is no faster than its benchmark");
-    } else if (one.speedup) {
+    if (!one.is_variant() || one.verdict != Verdict::kUndecided || one.is_broken || !one.speedup) continue;
+    if (one.speedup->value <= 1) {
+      give_verdict(one, Verdict::kBad, "it is no faster than its benchmark");
+    } else if (one.output_differs == true) {
+      give_verdict(one, Verdict::kUndecided, "its output differs, by an unknown error");
+    } else {
       rivals.push_back(&one);
     }
   }
@@ -203,30 +203,30 @@ void sort_variants(std::vector<Series>& series, double max_error) {
     const double speedup = one->speedup->value;
     if (best && (speedup < best->speedup->value ||
                  (speedup == best->speedup->value && error_of(one) > error_of(best)))) {
-      judge(*one, Verdict::kDominated, fmt::format("by {}", best->name));
+      give_verdict(*one, Verdict::kDominated, fmt::format("by {}", best->name));
     } else {
-      judge(*one, Verdict::kOptimal, is_within_noise(*one) ? "its gain is within the noise" : "");
+      give_verdict(*one, Verdict::kOptimal, is_within_noise(*one) ? "its gain is within the noise" : "");
       best = one;
     }
   }
 }
 
-std::vector<Series> analyse(const Platform& platform, Study& study, Phase phase, double max_error,
-                            const Listener& listener) {
+std::vector<Series> analyse(const Platform& platform, Study& study, Phase phase, const Listener& listener) {
   const std::lock_guard lock(study.analysis_mutex);
   std::vector<Series> all;
   for (const Trial& trial : phase == Phase::kTest ? study.test : study.training) {
-    if (trial.dropped || trial.repetitions == 0) continue;
+    if (trial.dropped || trial.repetitions() == 0 || (trial.baseline && all.empty())) continue;
     Series series = series_of(platform, trial);
     if (trial.baseline) {
-      measure_variant(series, all.front(), trial, study.scorer, listener);
+      measure_variant(series, all.front(), trial, listener);
     } else if (check_runs(series)) {
       series.verdict = Verdict::kPrecise;
       measure_time(series);
     }
+    gather_counters_and_notes(series);
     all.push_back(std::move(series));
   }
-  sort_variants(all, max_error);
+  sort_variants(all);
   return all;
 }
 

@@ -6,11 +6,10 @@
 
 namespace Accept::experiments {
 
-// One series for each trial that is not dropped. Outputs that have no stored score are scored first.
-std::vector<Series> analyse(const Platform& platform, Study& study, Phase phase, double max_error,
-                            const Listener& listener);
+// One series for each trial that is not dropped. Each run of a variant is judged as CTest would judge it.
+std::vector<Series> analyse(const Platform& platform, Study& study, Phase phase, const Listener& listener);
 
-// Sorts variants that have no verdict yet, and have a speed-up, into optimal, dominated and bad.
-void sort_variants(std::vector<Series>& series, double max_error);
+// Sorts the variants that have no verdict yet into optimal, dominated and bad, where they can be.
+void sort_variants(std::vector<Series>& series);
 
 }  // namespace Accept::experiments

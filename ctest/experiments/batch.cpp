@@ -5,7 +5,6 @@
 #include <set>
 
 #include "experiments/experiment.hpp"
-#include "experiments/machine.hpp"
 #include "experiments/runner.hpp"
 #include "experiments/session.hpp"
 #include "support/error.hpp"
@@ -30,7 +29,7 @@ std::vector<Round> missing_rounds(const std::vector<Trial*>& trials) {
   for (auto first = trials.begin(); first != trials.end();) {
     Trial* const baseline = *first;
     const auto end = std::find_if(++first, trials.end(), [](const Trial* trial) { return !trial->baseline; });
-    for (int repetition = 0; repetition < baseline->repetitions && !baseline->is_over(); ++repetition) {
+    for (int repetition = 0; repetition < baseline->repetitions() && !baseline->is_over(); ++repetition) {
       const std::vector<std::string> nodes = baseline->nodes_of(repetition);
       Round round{{baseline}, repetition};
       std::copy_if(first, end, std::back_inserter(round.trials), [&](const Trial* variant) {
@@ -96,21 +95,23 @@ void run_cluster_task(const std::string& file) {
     Identity identity;
     entry.at("key").get_to(identity.key);
     entry.at("stamps").get_to(identity.stamps);
-    trials.try_emplace(name, load_description(entry.at("description").get<std::string>()),
-                       entry.at("is_test") == true ? Phase::kTest : Phase::kTraining, identity, 1, nullptr);
+    const Description description = load_description(entry.at("description").get<std::string>());
+    identity.environment = environment_for(description);
+    trials.try_emplace(name, description, entry.at("is_test") == true ? Phase::kTest : Phase::kTraining,
+                       identity, Store(description.build_folder), 1, nullptr);
   }
 
-  const std::string node = environment_or("SLURMD_NODENAME", host_name());
+  Run context = host_context();
+  context.node = environment_or("SLURMD_NODENAME", context.node);
   const std::string array = environment_or("SLURM_ARRAY_JOB_ID", "");
-  const std::string job = array.empty() ? environment_or("SLURM_JOB_ID", "")
-                                        : array + '_' + environment_or("SLURM_ARRAY_TASK_ID", "");
+  context.slurm_job = array.empty() ? environment_or("SLURM_JOB_ID", "")
+                                    : array + '_' + environment_or("SLURM_ARRAY_TASK_ID", "");
   Session session;
-  Runner runner({.node = node, .hardware = cpu_name(), .slurm_job = job}, json.at("writer"),
-                session.listener());
+  Runner runner(context, json.at("writer"), session.listener());
   for (const Json& entry : json.at("runs")) {
     Trial& trial = trials.at(entry.at("trial"));
     const std::vector<std::string> done_on = entry.at("done_on");
-    if (trial.is_over() || std::ranges::count(done_on, node) > 0) continue;
+    if (trial.is_over() || std::ranges::count(done_on, context.node) > 0) continue;
     const Run run = runner.run({&trial, entry.at("repetition")});
     if (run.status != Status::kPassed) trial.give_up(run.status, run.reason);
   }

@@ -131,13 +131,14 @@ class BoardLane : public Lane {
   }
 
   void work(Seat& seat) {
-    const std::string hardware = hardware_of(seat.board);
+    Run context;
+    context.hardware = hardware_of(seat.board);
     std::string last_note;  // A run that goes to and fro between held boards says so once.
     Listener listener = session_.listener();
     listener.note = [&](std::string_view words) {
       if (std::exchange(last_note, words) != words) session_.note(words);
     };
-    Runner runner({.hardware = hardware}, own_writer_name(), listener, &seat.pool);
+    Runner runner(context, own_writer_name(), listener, &seat.pool);
     for (std::unique_lock lock(mutex_); prune();) {
       if (session_.is_cancelled()) throw Cancelled();
       Backlog* const backlog = choose(seat);

@@ -1,7 +1,6 @@
 #include "experiments/experiment.hpp"
 
 #include <fcntl.h>
-#include <sys/file.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -12,8 +11,11 @@
 #include "experiments/progress.hpp"
 #include "experiments/slurm.hpp"
 #include "experiments/tables.hpp"
+#include "runs/build.hpp"
+#include "runs/lock.hpp"
 #include "support/error.hpp"
 #include "support/process.hpp"
+#include "support/text.hpp"
 
 namespace Accept::experiments {
 namespace {
@@ -22,26 +24,15 @@ constexpr char kAfterForce[] =
     "The finished runs are stored. Carry on without --force, which would start over. Programs that had no "
     "new run yet keep their old ones.";
 
-Fd take_lock(Fd file, const std::string& holder, Session& session) {
-  for (int glances = 0; flock(file.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK; ++glances) {
-    if (glances == 10) session.note("waiting for " + holder);
-    session.sleep(kGlanceSeconds);
+// Of one study. A program that -R leaves out stays in the results as long as its stored runs stand for it.
+std::vector<Series> without_unmeasured(std::vector<Series> all) {
+  std::set<std::string> absent;
+  for (const Series& series : all) {
+    if (!series.is_picked && series.phase != "test" && series.runs.empty()) absent.insert(series.name);
   }
-  return file;
-}
-
-// The lock is the one that CTest's build takes.
-void build_programs(const std::string& folder, Session& session) {
-  if (!fs::exists(fs::path(folder) / "CMakeCache.txt") ||
-      fs::is_empty(fs::path(folder) / "accept-runs/index.txt"))
-    return;
-  const Fd lock = take_lock(open_file(folder, O_RDONLY), "the build in " + folder, session);
-  Process process({.arguments = {"cmake", "--build", folder, "--target", "accept-programs", "--parallel",
-                                 std::to_string(std::thread::hardware_concurrency())},
-                   .descriptors = {{1, STDERR_FILENO}, {2, STDERR_FILENO}}});
-  std::optional<int> status;
-  while (!(status = process.wait(after(kGlanceSeconds)))) session.sleep(0);
-  if (status != 0) fail("the build in {} failed", folder);
+  std::erase_if(
+      all, [&](const Series& one) { return absent.contains(one.name) || absent.contains(one.benchmark); });
+  return all;
 }
 
 class Experiment {
@@ -51,11 +42,16 @@ class Experiment {
   int run() {
     if (!settings_.dry_run) take_stores();
     for (const std::string& folder : settings_.build_folders) {
-      if (settings_.build) build_programs(folder, session_);
+      if (settings_.build) build_programs(folder, session_.listener());
     }
-    plan_ = make_plan(settings_);
+    plan_ = make_plan(settings_, [&](Description& program) {
+      if (settings_.build) program.build_error = build_error(program, session_.listener());
+      program.max_error = settings_.max_error.value_or(program.max_error);
+    });
     load_runs();
     if (settings_.dry_run) return show_plan();
+    std::ranges::for_each(settings_.build_folders, withdraw_findings);
+    note_changed_environment();
 
     std::vector<std::vector<std::vector<Series>>> found(plan_.size());  // By platform and study.
     {
@@ -83,8 +79,12 @@ class Experiment {
          std::set(settings_.build_folders.begin(), settings_.build_folders.end())) {
       const Store store(folder);
       fs::create_directories(store.root());
-      Fd lock = take_lock(open_file(store.root() / "lock", O_WRONLY | O_CREAT),
-                          "another experiment in " + folder, session_);
+      Fd lock = await_lock(open_file(store.root() / "lock", O_WRONLY | O_CREAT),
+                           "another experiment in " + folder, session_.listener());
+      // A slip in -R is no attempt to make new results. It shows for certain only after the build.
+      const Pattern picked(settings_.only);
+      if (settings_.only.empty() || picked.found_in(read_file(fs::path(folder) / "accept-runs/index.txt")))
+        withdraw_findings(folder);
       cancel_abandoned_jobs(store, session_);
       locks_.emplace_back(folder, std::move(lock));
     }
@@ -102,13 +102,25 @@ class Experiment {
 
   void load_runs() {
     for_each_trial([&](Trial& trial) {
-      if (!settings_.force) return trial.load(settings_.retry);
+      if (!trial.description.build_error.empty())
+        return trial.give_up(Status::kFailed, trial.description.build_error);
+      if (!settings_.force || !trial.is_picked) return trial.load(settings_.retry && trial.is_picked);
       if (!settings_.dry_run) trial.supersede_stored();
     });
   }
 
+  void note_changed_environment() {
+    for (const auto& [folder, _] : locks_) {
+      const std::vector<std::string> names = record_environment(Store(folder));
+      if (!names.empty() && is_host_build(folder)) {
+        session_.note(fmt::format("the environment has changed ({}), and a stored run counts only in its own",
+                                  join(names, ", ")));
+      }
+    }
+  }
+
   std::vector<Series> analyse_study(const Platform& platform, Study& study, Phase phase) {
-    return analyse(platform, study, phase, settings_.max_error, session_.listener());
+    return analyse(platform, study, phase, session_.listener());
   }
 
   // Only the optimal variants, and the benchmark, go on to the test inputs.
@@ -145,16 +157,17 @@ class Experiment {
 
   std::vector<std::vector<Series>> run_platform(Platform& platform) {
     std::vector<std::vector<Series>> found;
-    if (platform.studies.empty()) return found;
-    const std::unique_ptr<Lane> lane = open_lane(platform);
+    const std::unique_ptr<Lane> lane = platform.has_work() ? open_lane(platform) : nullptr;
     const auto run_phase = [&](std::deque<Trial> Study::*phase) {
       std::vector<Trial*> trials;
       for (Study& study : platform.studies) {
         for (Trial& trial : study.*phase) {
-          if (!trial.dropped) trials.push_back(&trial);
+          if (trial.dropped || !trial.is_picked) continue;
+          trial.require_one_occasion();
+          trials.push_back(&trial);
         }
       }
-      lane->run(trials);
+      if (lane) lane->run(trials);
     };
     run_phase(&Study::training);
     for (Study& study : platform.studies) found.push_back(conclude_training(platform, study));
@@ -168,10 +181,11 @@ class Experiment {
   int show_plan() {
     for (Platform& platform : plan_) {
       for (Study& study : platform.studies) {
+        for (Trial& trial : study.training) trial.require_one_occasion();
         if (std::ranges::none_of(study.training, &Trial::missing)) conclude_training(platform, study);
       }
     }
-    write_all(STDOUT_FILENO, format_plan(plan_, settings_));
+    fmt::print("{}", format_plan(plan_, settings_));
     return 0;
   }
 
@@ -182,26 +196,28 @@ class Experiment {
       for (std::size_t p = 0; p < plan_.size(); ++p) {
         for (std::size_t s = 0; s < found[p].size(); ++s) {
           if (fs::equivalent(plan_[p].studies[s].training.front().description.build_folder, folder))
-            std::ranges::move(found[p][s], std::back_inserter(findings.series));
+            std::ranges::move(without_unmeasured(std::move(found[p][s])),
+                              std::back_inserter(findings.series));
         }
       }
       if (findings.series.empty()) continue;
       save_findings(findings);
-      write_all(STDOUT_FILENO, format_findings(findings));
+      write_or_fail(STDOUT_FILENO, format_findings(findings), "standard output");
       for (const Series& series : findings.series) {
+        if (!series.is_picked) continue;
         const Run* const failure = series.first_failure();
         if (failure && (failure->status == Status::kRigError ||
                         (!series.is_variant() && series.verdict == Verdict::kBad)))
           status = 1;
-        if (series.scorer_failed) status = 1;
+        if (series.is_broken) status = 1;
       }
     }
     long done = 0, kept = 0;
     for_each_trial([&](const Trial& trial) {
       done += trial.done();
-      kept += trial.dropped ? 0 : trial.kept();
+      kept += trial.dropped || !trial.is_picked ? 0 : trial.kept();
     });
-    write_all(STDOUT_FILENO, fmt::format("{} runs were done and {} were stored already.\n", done, kept));
+    fmt::print("{} runs were done and {} were stored already.\n", done, kept);
     return status;
   }
 

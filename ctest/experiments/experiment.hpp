@@ -5,7 +5,8 @@
 
 namespace Accept::experiments {
 
-// Returns the exit status: 1 if a benchmark did not pass or a rig failed, and 128 + a signal that stopped it.
+// Returns the exit status: 1 if a program does not build, a benchmark did not pass or a rig failed, and 128 +
+// a signal that stopped it.
 int run_experiment(Settings settings);
 
 // On a node of the cluster: does the runs in one job's file.

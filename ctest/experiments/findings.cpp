@@ -1,7 +1,9 @@
 #include "experiments/findings.hpp"
 
 #include <algorithm>
+#include <cmath>
 
+#include "experiments/store.hpp"
 #include "experiments/tables.hpp"
 #include "support/error.hpp"
 #include "support/json.hpp"
@@ -44,6 +46,9 @@ void run_fields(auto field, auto& run) {
   field("started", run.started);
   field("ended", run.ended);
   field("logs", run.logs);
+  field("counters", run.counters);
+  field("notes", run.notes);
+  field("reads", run.reads);
 }
 
 void estimate_fields(auto field, auto& estimate) {
@@ -66,6 +71,12 @@ void series_fields(auto field, auto& series) {
   field("elf_hash", series.elf_hash);
   field("bitstream_hash", series.bitstream_hash);
   field("inputs_hash", series.inputs_hash);
+  field("program_hash", series.program_hash);
+  field("scorer_hash", series.scorer_hash);
+  field("max_error", series.max_error);
+  field("output_differs", series.output_differs);
+  field("counters", series.counters);
+  field("notes", series.notes);
   field("verdict", series.verdict);
   field("reason", series.reason);
   field("seconds", series.seconds);
@@ -106,6 +117,23 @@ const Run* Series::first_failure() const {
   return found == runs.end() ? nullptr : &*found;
 }
 
+bool Series::is_measured() const { return !runs.empty() && std::ranges::all_of(runs, &Run::is_measured); }
+
+std::vector<double> Series::times(bool undisturbed) const {
+  std::vector<double> times;
+  for (const Run& run : runs) {
+    if (run.is_timed() && run.hardware == hardware)
+      times.push_back(*run.roi_seconds * (undisturbed ? 1 - run.contention : 1));
+  }
+  return times;
+}
+
+bool are_of_one_occasion(const Run& run, double other_started) {
+  constexpr double kHalfAnHour = 1800;
+  return run.node.empty() ||
+         std::abs(run.started - other_started) <= kHalfAnHour + 20 * (run.ended - run.started);
+}
+
 bool is_within_noise(const Series& series) { return series.speedup && series.speedup->low.value_or(2) <= 1; }
 
 bool was_disturbed(const Series& series) {
@@ -123,9 +151,17 @@ void save_findings(const Findings& findings) {
   replace_file(folder / "results.json", json_text(json, 1));
 }
 
+void withdraw_findings(const fs::path& build_folder) {
+  if (!fs::exists(build_folder / "results.json")) return;
+  for (const char* name : {"results.csv", "summary.csv", "results.json"}) {
+    if (fs::exists(build_folder / name))
+      fs::rename(build_folder / name, Store(build_folder).root() / fmt::format("previous-{}", name));
+  }
+}
+
 Findings load_findings(const fs::path& path) {
   const fs::path file = fs::is_directory(path) ? path / "results.json" : path;
-  if (!fs::exists(file)) fail("{} does not exist. `accept exp` writes it.", file.native());
+  if (!fs::exists(file)) fail("{} does not exist. `accept exp` writes it when it finishes.", file.native());
   Findings findings;
   try {
     const Json json = Json::parse(read_file(file));
@@ -134,6 +170,9 @@ Findings load_findings(const fs::path& path) {
     findings_fields(JsonReader{json}, findings);
   } catch (const std::exception& error) {
     fail("{} is not a results.json of this version of `accept exp`: {}", file.native(), error.what());
+  }
+  for (Series& series : findings.series) {
+    if (!series.max_error && !series.metric.empty()) series.max_error = findings.max_error;
   }
   // The build folder may have moved, or the file may be a copy that was put aside.
   if (const fs::path beside = fs::absolute(file).parent_path(); fs::exists(beside / "accept-runs"))

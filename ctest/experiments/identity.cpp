@@ -5,8 +5,8 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <set>
 
+#include "runs/judge.hpp"
 #include "runs/platforms.hpp"
 #include "support/error.hpp"
 #include "support/process.hpp"
@@ -53,6 +53,19 @@ std::string portable_argument(const std::string& argument, const Description& de
   if (std::error_code absent; fs::is_regular_file(path, absent) && access(path.c_str(), R_OK) == 0)
     return path.filename().native() + '\0' + remembered_hash_of(path);
   return is_input ? path.filename().native() + '\0' : argument;
+}
+
+// What else a script opens is found when it runs.
+void identify_scorer(const Description& d, Identity& identity) {
+  constexpr char kRules[] =
+      "2";  // Raise it when a metric's result changes, so that stored scores are made again.
+  std::vector<std::string> words{d.metric, d.output,
+                                 fs::is_regular_file(d.eval) ? remembered_hash_of(d.eval) : ""};
+  for (const unsigned column : d.columns) words.push_back(std::to_string(column));
+  identity.scorer_hash = hash_of(spelled_out(words));
+  words = {kRules, identity.scorer_hash};
+  if (!d.eval.empty()) words.insert(words.end(), {d.eval, d.python, identity.environment->hash});
+  identity.scorer_key = hash_of(spelled_out(words));
 }
 
 }  // namespace
@@ -121,7 +134,11 @@ Identity Identifier::identify(const Description& d, Phase phase, std::string_vie
   identity.bitstream_hash = files.add(d.bitstream);
   files.add(d.ps7_init);
   files.add(d.companion);
+  identity.program_hash = program_hash(d);
+  identity.environment = environment_for(d);
+  identify_scorer(d, identity);
   if (d.platform == "host") {
+    files.hashes += identity.environment->hash;
     const Files& shared = libraries(d.program);
     files.hashes += shared.hashes;
     files.stamps.insert(shared.stamps.begin(), shared.stamps.end());
@@ -133,25 +150,6 @@ Identity Identifier::identify(const Description& d, Phase phase, std::string_vie
   identity.stamps = std::move(files.stamps);
   identity.stamps[description_file(d)] = stamp_of(description_file(d));
   return identity;
-}
-
-std::string Identifier::scorer(const Description& description) {
-  const auto [entry, is_new] = scripts_.try_emplace(description.eval);
-  Files& files = entry->second;
-  if (is_new && !description.eval.empty()) {
-    files.add(description.eval);
-    std::error_code absent;
-    std::set<std::string> beside;
-    for (const fs::directory_entry& file : fs::directory_iterator(description.eval.parent_path(), absent)) {
-      if (file.path().extension() == ".py") beside.insert(file.path());
-    }
-    for (const std::string& script : beside) files.add(script);
-  }
-  return hash_of(spelled_out({description.metric, description.output, files.hashes}));
-}
-
-fs::path description_file(const Description& description) {
-  return description.build_folder / "accept-runs" / (description.name + ".json");
 }
 
 }  // namespace Accept::experiments

@@ -3,13 +3,16 @@
 
 #include <map>
 
-#include "runs/description.hpp"
+#include "experiments/environment.hpp"
 
 namespace Accept::experiments {
 
 struct Identity {
   std::string key;  // Covers all of the content that a run depends on.
-  std::string elf_hash, bitstream_hash;
+  std::string elf_hash, bitstream_hash, program_hash;
+  std::string scorer_hash;  // The metric and what it reads, or eval.py.
+  std::string scorer_key;   // Covers that, and how the script is run.
+  std::shared_ptr<const Environment> environment;
   std::string inputs_hash;                    // Arguments and files.
   std::map<std::string, std::string> stamps;  // Of the files that the key was made from.
 
@@ -23,9 +26,6 @@ class Identifier {
   // `platform` is any text that tells apart the places whose times must not be mixed.
   Identity identify(const Description& description, Phase phase, std::string_view platform);
 
-  // Covers the metric, or eval.py and the scripts beside it.
-  std::string scorer(const Description& description);
-
  private:
   struct Files {
     std::string hashes;
@@ -37,9 +37,7 @@ class Identifier {
   const Files& inputs(const Description& description);
   const Files& libraries(const fs::path& program);
 
-  std::map<std::string, Files> inputs_, libraries_, scripts_;
+  std::map<std::string, Files> inputs_, libraries_;
 };
-
-fs::path description_file(const Description& description);
 
 }  // namespace Accept::experiments

@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "experiments/report.hpp"
-#include "results/metrics.hpp"
+#include "metrics/picture.hpp"
 
 namespace Accept::experiments {
 namespace {
@@ -69,7 +69,7 @@ std::string image_url(const fs::path& file) {
     return fs::file_size(file) > kLargestEmbeddedFile
                ? ""
                : "data:image/" + type + ";base64," + base64_of(read_file(file));
-  if (!is_image(start)) return "";
+  if (!is_picture(start)) return "";
   try {
     return "data:image/png;base64," + base64_of(png_of(read_picture(read_file(file))));
   } catch (const std::exception&) {  // The table says that such an output cannot be scored.

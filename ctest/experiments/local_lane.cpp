@@ -12,15 +12,8 @@ namespace {
 
 class LocalLane : public Lane {
  public:
-  LocalLane(const Settings& settings, Session& session) : session_(session) {
-    const std::vector<int> cores = physical_cores();
-    const auto width = static_cast<std::size_t>(settings.cores_per_run);
-    if (cores.size() < width) fail("--cores-per-run is {}, and this machine has {}", width, cores.size());
-    // From the last, since the first core takes most interrupts.
-    for (auto core = cores.rbegin(); cores.rend() - core >= settings.cores_per_run;
-         core += settings.cores_per_run)
-      seats_.emplace_back(core, core + settings.cores_per_run);
-    all_seats_ = seats_.size();
+  LocalLane(const Settings& settings, Session& session)
+      : session_(session), seats_(core_sets(settings.cores_per_run)), all_seats_(seats_.size()) {
     if (settings.jobs > 0) seats_.resize(std::min<std::size_t>(seats_.size(), settings.jobs));
   }
 
@@ -29,7 +22,7 @@ class LocalLane : public Lane {
     std::atomic<std::size_t> next = 0;
     session_.in_parallel(std::min(seats_.size(), tasks.size()), [&](std::size_t seat) {
       pin_this_thread(seats_[seat]);
-      Runner runner({.node = host_name(), .hardware = cpu_name()}, own_writer_name(), session_.listener());
+      Runner runner(host_context(), own_writer_name(), session_.listener());
       for (;;) {
         // An emulator on the same core would disturb the timing, so each is left one.
         while (seat > 0 && seat + session_.busy_emulators >= all_seats_ && next < tasks.size())
@@ -52,7 +45,7 @@ class LocalLane : public Lane {
 std::vector<Task> shuffled_tasks(const std::vector<Trial*>& trials) {
   std::vector<Task> tasks;
   for (Trial* const trial : trials) {
-    for (int repetition = 0; trial->missing() > 0 && repetition < trial->repetitions; ++repetition) {
+    for (int repetition = 0; trial->missing() > 0 && repetition < trial->repetitions(); ++repetition) {
       if (trial->nodes_of(repetition).empty()) tasks.push_back({trial, repetition});
     }
   }

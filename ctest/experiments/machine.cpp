@@ -60,6 +60,17 @@ std::vector<int> physical_cores() {
   return cores;
 }
 
+std::vector<std::vector<int>> core_sets(int cores_per_run) {
+  const std::vector<int> cores = physical_cores();
+  if (std::ssize(cores) < cores_per_run)
+    fail("--cores-per-run is {}, and this machine has {}", cores_per_run, cores.size());
+  std::vector<std::vector<int>> sets;
+  // From the last, since the first core takes most interrupts.
+  for (auto core = cores.rbegin(); cores.rend() - core >= cores_per_run; core += cores_per_run)
+    sets.emplace_back(core, core + cores_per_run);
+  return sets;
+}
+
 void pin_this_thread(const std::vector<int>& cpus) {
   cpu_set_t set;
   CPU_ZERO(&set);

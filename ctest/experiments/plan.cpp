@@ -12,27 +12,11 @@
 namespace Accept::experiments {
 namespace {
 
-using Family = std::vector<Description>;  // A benchmark, and then its variants.
-
 // A name that is picked brings its variants, or its benchmark.
-std::vector<Family> families_in(const fs::path& build_folder, const Pattern& picked) {
-  std::vector<Family> families;
-  std::map<std::string, std::size_t> places;
-  for (Description& description : load_descriptions(build_folder)) {
-    if (std::error_code absent; !fs::equivalent(description.build_folder, build_folder, absent)) {
-      fail("{} was configured as {}. Run cmake again.", build_folder.native(),
-           description.build_folder.native());
-    }
-    const auto [place, is_new] = places.try_emplace(description.benchmark, families.size());
-    if (is_new) families.emplace_back();
-    if (!description.is_variant() || picked.found_in(description.name) ||
-        picked.found_in(description.benchmark))
-      families[place->second].push_back(std::move(description));
-  }
-  std::erase_if(families, [&](const Family& family) {
-    return family.size() == 1 && !picked.found_in(family.front().name);
-  });
-  return families;
+void pick_trials(std::deque<Trial>& trials, const Pattern& picked) {
+  const bool picks_all = picked.found_in(trials.front().description.name);
+  for (Trial& trial : trials) trial.is_picked = picks_all || picked.found_in(trial.description.name);
+  trials.front().is_picked = std::ranges::any_of(trials, &Trial::is_picked);
 }
 
 // ps7_init sets the clocks and the DDR timing, so boards that differ in it are of different kinds.
@@ -49,10 +33,10 @@ std::string kind_of(const BoardConfig& board, const std::vector<BoardConfig>& al
 
 class Planner {
  public:
-  explicit Planner(const Settings& settings) : settings_(settings) {}
+  explicit Planner(const Settings& settings) : settings_(settings), picked_(settings.only) {}
 
   void add(const Family& family) {
-    if (family.front().platform == "host") return add_study(host(), family);
+    if (family.front().platform == "host") return add_to(host(), family);
     const std::vector<Platform*>& kinds = kinds_of_board(family.front().boards_file);
     std::set<const Description*> homeless;
     for (const Description& program : family) {
@@ -73,24 +57,18 @@ class Planner {
       // A variant needs its baseline beside it.
       if (!homeless.contains(&family.front()) && !suits(*kind, here.front(), kinds))
         here.front().board.clear();
-      if (is_wanted) add_study(*kind, here);
+      if (is_wanted) add_to(*kind, here);
     }
   }
 
   std::deque<Platform> plan;
 
  private:
-  void add_study(Platform& platform, const Family& family) {
-    Study& study = platform.studies.emplace_back();
-    study.scorer = identifier_.scorer(family.front());
-    const auto add_trials = [&](std::deque<Trial>& trials, Phase phase, int repetitions) {
-      for (const Description& program : family) {
-        trials.emplace_back(program, phase, identifier_.identify(program, phase, platform.key), repetitions,
-                            trials.empty() ? nullptr : &trials.front());
-      }
-    };
-    add_trials(study.training, Phase::kTraining, settings_.repetitions);
-    add_trials(study.test, Phase::kTest, settings_.test_repetitions);
+  void add_to(Platform& platform, const Family& family) {
+    Study& study = add_study(platform, family, identifier_, Store(family.front().build_folder),
+                             settings_.repetitions, settings_.test_repetitions);
+    pick_trials(study.training, picked_);
+    pick_trials(study.test, picked_);
   }
 
   Platform& host() {
@@ -107,7 +85,7 @@ class Planner {
     std::string choice;
     for (const std::string& option : settings_.slurm.options) {
       for (const char* name :
-           {"-p", "--partition", "-C", "--constraint", "-w", "--nodelist", "--exclusive"}) {
+           {"-p", "--partition", "-C", "--constraint", "-w", "--nodelist", "--exclusive", "--export"}) {
         if (option.starts_with(name)) choice += option + ' ';
       }
     }
@@ -168,6 +146,7 @@ class Planner {
   }
 
   const Settings& settings_;
+  const Pattern picked_;
   Identifier identifier_;
   Platform* host_ = nullptr;
   std::map<std::string, std::vector<Platform*>> kinds_;
@@ -177,7 +156,9 @@ class Planner {
 // The emulators that stand in for a board leave half of the cores to host runs.
 void limit_stand_ins(Platform& platform, const std::deque<Platform>& plan, const Settings& settings) {
   if (platform.is_host() || platform.boards.front().shared) return;
-  const bool must_share = !settings.use_slurm && std::ranges::any_of(plan, &Platform::is_host);
+  const bool must_share = !settings.use_slurm && std::ranges::any_of(plan, [](const Platform& one) {
+    return one.is_host() && one.has_work();
+  });
   std::size_t count = std::max<std::size_t>(physical_cores().size() / (must_share ? 2 : 1), 1);
   if (settings.jobs > 0) count = std::min<std::size_t>(count, settings.jobs);
   platform.boards.resize(std::min(platform.boards.size(), count));
@@ -194,18 +175,56 @@ std::string describe_route(const Platform& platform, const Settings& settings) {
 
 }  // namespace
 
+bool Platform::has_work() const {
+  return std::ranges::any_of(studies, [](const Study& study) { return study.training.front().is_picked; });
+}
+
 std::string hardware_of(const BoardConfig& board) {
   return fmt::format("{} at {:.0f} MHz", board.model.name, board.model.cpu_hz / 1e6);
 }
 
-std::deque<Platform> make_plan(const Settings& settings) {
-  const Pattern picked(settings.only);
+bool is_host_build(const fs::path& path) {
+  if (!fs::exists(path / "accept-runs/index.txt")) return false;
+  const std::vector<Description> all = load_descriptions(path);
+  return !all.empty() && all.front().platform == "host";
+}
+
+std::vector<Family> families_in(const fs::path& build_folder) {
+  std::vector<Family> families;
+  std::map<std::string, std::size_t> places;
+  for (Description& description : load_descriptions(build_folder)) {
+    const auto [place, is_new] = places.try_emplace(description.benchmark, families.size());
+    if (is_new) families.emplace_back();
+    families[place->second].push_back(std::move(description));
+  }
+  return families;
+}
+
+Study& add_study(Platform& platform, const Family& family, Identifier& identifier, const Store& store,
+                 int repetitions, int test_repetitions) {
+  Study& study = platform.studies.emplace_back();
+  const auto add_trials = [&](std::deque<Trial>& trials, Phase phase, int count) {
+    for (const Description& program : family) {
+      trials.emplace_back(program, phase, identifier.identify(program, phase, platform.key), store, count,
+                          trials.empty() ? nullptr : &trials.front());
+    }
+  };
+  add_trials(study.training, Phase::kTraining, repetitions);
+  add_trials(study.test, Phase::kTest, test_repetitions);
+  return study;
+}
+
+std::deque<Platform> make_plan(const Settings& settings, const std::function<void(Description&)>& prepare) {
   Planner planner(settings);
   for (const std::string& folder : settings.build_folders) {
-    for (const Family& family : families_in(folder, picked)) planner.add(family);
+    for (Family& family : families_in(folder)) {
+      if (std::error_code absent; !fs::equivalent(family.front().build_folder, folder, absent))
+        fail("{} was configured as {}. Run cmake again.", folder, family.front().build_folder.native());
+      std::ranges::for_each(family, prepare);
+      planner.add(family);
+    }
   }
-  const bool is_empty =
-      std::ranges::all_of(planner.plan, [](const Platform& one) { return one.studies.empty(); });
+  const bool is_empty = std::ranges::none_of(planner.plan, &Platform::has_work);
   if (is_empty && !settings.only.empty()) fail("no program's name matches \"{}\"", settings.only);
   if (is_empty)
     fail("there is no benchmark to run. A Zynq build has only those that accept_run_on_zynq names.");
@@ -217,12 +236,13 @@ std::string format_plan(const std::deque<Platform>& plan, const Settings& settin
   std::string text;
   long training = 0, test = 0, kept = 0;
   for (const Platform& platform : plan) {
-    if (platform.studies.empty()) continue;
+    if (!platform.has_work()) continue;
     std::vector<std::vector<std::string>> rows{
         {"Program", "Training runs", "Test runs", "Stored", "Bitstream"}};
     for (const Study& study : platform.studies) {
       for (std::size_t i = 0; i < study.training.size(); ++i) {
         const Trial &first = study.training[i], &second = study.test[i];
+        if (!first.is_picked) continue;
         const int later = second.missing();
         rows.push_back({first.description.name, std::to_string(first.missing()),
                         fmt::format("{}{}", i > 0 && later > 0 ? "if optimal, " : "", later),

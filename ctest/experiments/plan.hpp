@@ -2,6 +2,7 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 
 #include "boards/config.hpp"
 #include "experiments/settings.hpp"
@@ -12,7 +13,6 @@ namespace Accept::experiments {
 // A benchmark and its variants, of one build folder, on one platform.
 struct Study {
   std::deque<Trial> training, test;  // The same programs in both, with the benchmark first.
-  std::string scorer;
   std::mutex analysis_mutex;
 };
 
@@ -23,14 +23,24 @@ struct Platform {
   std::vector<BoardConfig> boards;
   std::deque<Study> studies;
 
+  bool has_work() const;  // Whether -R picks any of its programs.
   bool is_host() const { return boards.empty(); }
   bool is_emulated() const { return !is_host() && boards.front().emulated; }
 };
 
+bool is_host_build(const fs::path& path);
+
+using Family = std::vector<Description>;  // A benchmark, and then its variants.
+std::vector<Family> families_in(const fs::path& build_folder);
+
+Study& add_study(Platform& platform, const Family& family, Identifier& identifier, const Store& store,
+                 int repetitions, int test_repetitions);
+
 std::string hardware_of(const BoardConfig& board);
 
-// Each benchmark goes to every platform that suits it. No run is loaded yet.
-std::deque<Platform> make_plan(const Settings& settings);
+// Each benchmark goes to every platform that suits it. No run is loaded yet. `prepare` may change each
+// description.
+std::deque<Platform> make_plan(const Settings& settings, const std::function<void(Description&)>& prepare);
 
 // For --dry-run.
 std::string format_plan(const std::deque<Platform>& plan, const Settings& settings);

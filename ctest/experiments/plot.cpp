@@ -4,7 +4,8 @@
 #include <cmath>
 
 #include "experiments/report.hpp"
-#include "results/metrics.hpp"
+#include "metrics/metrics.hpp"
+#include "support/text.hpp"
 
 namespace Accept::experiments {
 namespace {
@@ -171,14 +172,16 @@ class Plot {
 
 }  // namespace
 
-std::string render_plot(std::span<const Series> all, double max_error) {
+std::string render_plot(std::span<const Series> all) {
+  const double max_error = all.front().max_error.value_or(INFINITY);
   std::vector<Point> points{{&all.front(), {0}, {1}}};
   double most_error = 0, most_speedup = 1;
   for (const Series& series : all) {
     const Estimate error = series.error.value_or(Estimate{});
     // One wild error would squeeze all the rest against the axis.
-    const bool is_unscored = !series.error && !series.metric.empty();
-    if (!series.speedup || is_unscored || error.value > 4 * max_error) continue;
+    const bool is_unscored = !series.error && (!series.metric.empty() || series.output_differs == true);
+    if (!series.speedup || is_unscored || error.value > 4 * std::max(series.max_error.value_or(0), max_error))
+      continue;
     points.push_back({&series, error, *series.speedup});
     most_error = std::max(most_error, error.value);
     most_speedup = std::max(most_speedup, series.speedup->value);

@@ -6,7 +6,7 @@
 #include <ctime>
 
 #include "experiments/store.hpp"
-#include "results/metrics.hpp"
+#include "metrics/metrics.hpp"
 #include "support/text.hpp"
 
 namespace Accept::experiments {
@@ -47,8 +47,8 @@ class ChapterWriter {
         "<section id=\"c{}\">\n<h2>{} <small>on {}</small></h2>\n<p class=\"soft\">{}</p>\n"
         "<div class=\"panels\">\n{}<div>\n{}</div>\n</div>\n{}{}</section>\n",
         number, html_escaped(precise.benchmark), html_escaped(precise.place()),
-        html_escaped(context(chapter)), render_plot(chapter.training, findings_.max_error),
-        table(chapter.training), images(chapter.training), table(chapter.test));
+        html_escaped(context(chapter)), render_plot(chapter.training), table(chapter.training),
+        images(chapter.training), table(chapter.test));
   }
 
  private:
@@ -58,8 +58,7 @@ class ChapterWriter {
     if (precise.platform == "host" && !precise.hardware.empty())
       facts.push_back("Timed on " + precise.hardware + ".");
     if (!precise.metric.empty()) facts.push_back("Error by " + precise.metric + ".");
-    if (precise.emulated) facts.emplace_back(kEmulatedCaveat);
-    if (std::ranges::any_of(chapter.training, was_disturbed)) facts.emplace_back(kDisturbedCaveat);
+    std::ranges::move(caveats_of(chapter.training), std::back_inserter(facts));
     return join(facts, " ");
   }
 
@@ -85,7 +84,7 @@ class ChapterWriter {
 
   std::string last_words(const Series& series) const {
     const Run* const run = example_of(series);
-    if (!run || run->status == Status::kPassed) return "";
+    if (!run || run->is_measured()) return "";
     const fs::path console = store_.outputs(run->output) / kConsoleFile;
     if (!fs::exists(console) || fs::is_empty(console) || fs::file_size(console) > kMostQuotedBytes) return "";
     return fmt::format("<pre>{}</pre>", html_escaped(last_lines(read_file(console), 5).substr(0, 2000)));
@@ -108,11 +107,15 @@ class ChapterWriter {
     for (const Series& series : all) {
       html += fmt::format("<tr>{}<td>{}</td></tr>\n", row("td", cells_of(series), name_of(series.verdict)),
                           links(series));
-      if (!series.reason.empty()) {
-        html += fmt::format("<tr><td class=\"reason\" colspan=\"9\">{} {}{}</td></tr>\n",
-                            series.verdict == Verdict::kDominated ? "dominated" : "",
-                            html_escaped(series.reason), last_words(series));
-      }
+      const auto add_line = [&](const std::string& words, const std::string& more_html = "") {
+        if (!words.empty())
+          html += fmt::format("<tr><td class=\"reason\" colspan=\"9\">{}{}</td></tr>\n", html_escaped(words),
+                              more_html);
+      };
+      add_line(series.reason.starts_with("by ") ? "dominated " + series.reason : series.reason,
+               last_words(series));
+      add_line(format_counters(series.counters));
+      for (const std::string& note : series.notes) add_line(note);
     }
     return html + "</table>\n";
   }
@@ -168,16 +171,6 @@ std::string overview_row(const Chapter& chapter, int number) {
 }
 
 }  // namespace
-
-std::string html_escaped(std::string_view text) {
-  std::string html;
-  for (const char c : text) {
-    const bool is_markup = std::string_view("<>&\"'").find(c) != text.npos;
-    const bool is_control = static_cast<unsigned char>(c) < ' ' && c != '\n' && c != '\t';
-    html += is_markup ? fmt::format("&#{};", static_cast<int>(c)) : std::string(1, is_control ? ' ' : c);
-  }
-  return html;
-}
 
 std::string render_report(const std::vector<Findings>& all, const fs::path& folder) {
   std::string overview, chapters;

@@ -9,12 +9,9 @@ namespace Accept::experiments {
 std::string render_report(const std::vector<Findings>& all, const fs::path& folder);
 
 // An SVG of speed-up against error, for a benchmark and its variants. Empty if no variant has a speed-up.
-std::string render_plot(std::span<const Series> series, double max_error);
+std::string render_plot(std::span<const Series> series);
 
 // The file as a data: URL that a browser can show. Empty if it is not an image.
 std::string image_url(const fs::path& file);
-
-// Safe as an element's text and as a quoted attribute.
-std::string html_escaped(std::string_view text);
 
 }  // namespace Accept::experiments

@@ -6,11 +6,15 @@
 #include <csignal>
 #include <thread>
 
+#include "experiments/machine.hpp"
+#include "experiments/reads.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
 namespace Accept::experiments {
 namespace {
+
+constexpr const char* kSystemFolders[] = {"/etc", "/lib", "/lib64", "/usr"};
 
 std::atomic<std::uint64_t> live_runners, largest_output;
 
@@ -39,6 +43,13 @@ bool was_killed(const Result& result) {
 
 }  // namespace
 
+Run host_context() {
+  Run context;
+  context.node = host_name();
+  context.hardware = cpu_name();
+  return context;
+}
+
 Runner::Runner(Run context, std::string writer, Listener listener, Rig* rig)
     : context_(std::move(context)), writer_(std::move(writer)), listener_(std::move(listener)), rig_(rig) {
   if (!rig_) group_.emplace();
@@ -62,15 +73,26 @@ WorkingFolder& Runner::working_folder_for(const Trial& trial, const fs::path& sc
 
 Run Runner::run(const Task& task) {
   if (listener_.cancelled()) throw Cancelled();
-  const Trial& trial = *task.trial;
+  Trial& trial = *task.trial;
   const fs::path &build_folder = trial.description.build_folder, scratch = trial.store.scratch() / name_;
+  // Being watched slows each open, so only a program's first run is.
+  std::optional<FileWatch> watch;
+  if (!rig_ && trial.reads().empty()) {
+    watch.emplace().ignore(scratch);
+    watch->ignore(trial.description.program);
+    // Each node of a cluster has its own copies of the system's files.
+    if (!context_.slurm_job.empty())
+      std::ranges::for_each(kSystemFolders, [&](const char* one) { watch->ignore(one); });
+  }
   const RunOptions options{.phase = trial.phase,
                            .folder = scratch / "result",
                            .logs = build_folder / "logs",
                            .rig = rig_,
                            .listener = listener_,
                            .working_folder = rig_ ? nullptr : &working_folder_for(trial, scratch),
-                           .group = group_ ? &*group_ : nullptr};
+                           .group = group_ ? &*group_ : nullptr,
+                           .environment = &trial.identity.environment->variables,
+                           .watch = watch ? &*watch : nullptr};
   trial.identity.require_unchanged();
   const Result result = execute(trial.description, options);
   // Slurm, or a shutdown, may signal the program a moment before it signals us.
@@ -79,7 +101,15 @@ Run Runner::run(const Task& task) {
   trial.identity.require_unchanged();
   if (!rig_) require_room(options.folder);
 
+  if (watch) trial.set_reads(record_reads(trial.store, *watch));
+  if (static std::atomic_flag said; watch && !watch->finish() && !said.test_and_set())
+    listener_.note(
+        "this system does not show which files a program opens, so host runs cannot be used again");
+
   Run run = context_;
+  run.reads = trial.reads();
+  run.counters = result.counters;
+  run.notes = result.notes;
   run.repetition = task.repetition;
   run.status = result.status;
   run.reason = result.backtrace.empty() ? result.reason : result.reason + "\n" + join(result.backtrace, "\n");

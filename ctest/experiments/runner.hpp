@@ -7,6 +7,9 @@
 
 namespace Accept::experiments {
 
+// The fields of a Run that say that it ran on this machine.
+Run host_context();
+
 // One for each thread. `context` holds the fields of a Run that say where the runner is.
 class Runner {
  public:

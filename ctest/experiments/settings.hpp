@@ -1,6 +1,7 @@
 // The options of `accept exp`.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -17,7 +18,7 @@ struct Settings {
   std::string only;  // A regular expression for the programs' names.
   int repetitions = 5;
   int test_repetitions = 5;
-  double max_error = 0.3;
+  std::optional<double> max_error;  // In place of every MAX_ERROR.
 
   bool build = true;
   bool dry_run = false;

@@ -10,6 +10,19 @@
 #include "support/text.hpp"
 
 namespace Accept::experiments {
+namespace {
+
+std::string hash_of_folder(const fs::path& folder) {
+  std::vector<std::string> files;
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
+    if (entry.is_regular_file())
+      files.push_back(hash_of_file(entry) + entry.path().native().substr(folder.native().size()));
+  }
+  std::ranges::sort(files);
+  return hash_of(join(files, "\n"));
+}
+
+}  // namespace
 
 void Journal::append(const std::string& writer, std::string_view line) const {
   const fs::path path = folder_ / (writer + ".log");
@@ -50,13 +63,7 @@ const std::string& own_writer_name() {
 }
 
 std::string Store::keep_outputs(const fs::path& folder) const {
-  std::vector<std::string> files;
-  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
-    if (entry.is_regular_file())
-      files.push_back(hash_of_file(entry) + entry.path().native().substr(folder.native().size()));
-  }
-  std::ranges::sort(files);
-  std::string hash = hash_of(join(files, "\n"));
+  std::string hash = hash_of_folder(folder);
   const fs::path kept = outputs(hash);
   if (!fs::exists(kept)) {
     fs::create_directories(kept.parent_path());
@@ -65,6 +72,13 @@ std::string Store::keep_outputs(const fs::path& folder) const {
       fail("cannot write {}: {}", kept.native(), std::strerror(errno));
   }
   return hash;
+}
+
+void Store::require_intact(const std::string& hash) const {
+  if (hash_of_folder(outputs(hash)) == hash) return;
+  fs::remove_all(outputs(hash));
+  fail("the stored outputs in {} were damaged. Give the same command again to make them anew.",
+       outputs(hash).native());
 }
 
 std::vector<fs::path> Store::entries(const std::string& key) const {

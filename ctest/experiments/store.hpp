@@ -47,6 +47,10 @@ class Store {
   // Takes the result folder, unless there is one with the same content already. Returns its hash.
   std::string keep_outputs(const fs::path& folder) const;
 
+  // Nothing is synced to disk, so a power cut can leave outputs short. Such a folder is removed, and this
+  // fails.
+  void require_intact(const std::string& hash) const;
+
   // The files and folders that hold a key's runs and scores.
   std::vector<fs::path> entries(const std::string& key) const;
 

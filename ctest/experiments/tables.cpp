@@ -3,63 +3,22 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
-#include "results/metrics.hpp"
+#include "metrics/metrics.hpp"
 #include "support/text.hpp"
 
 namespace Accept::experiments {
 namespace {
 
-class CsvRow {
- public:
-  explicit CsvRow(std::string& csv) : csv_(csv) {}
-  CsvRow(const CsvRow&) = delete;
-  ~CsvRow() { csv_.back() = '\n'; }
-
-  // A spreadsheet would run text that starts like a formula, quoted or not.
-  CsvRow& operator<<(std::string_view text) {
-    const bool is_formula = text.find_first_of("\t\r") == 0 || trimmed(text).find_first_of("=+-@") == 0;
-    if (is_formula || text.find_first_of(",;\t\"\r\n") != text.npos) {
-      csv_ += fmt::format("\"{}{}\"", is_formula ? "'" : "", replace_all(text, "\"", "\"\""));
-    } else {
-      csv_ += text;
-    }
-    csv_ += ',';
-    return *this;
-  }
-  CsvRow& operator<<(std::optional<double> number) {
-    csv_ += number ? fmt::format("{},", *number) : ",";
-    return *this;
-  }
-  CsvRow& operator<<(const std::optional<Estimate>& estimate) {
-    return estimate ? *this << std::optional(estimate->value) << estimate->low << estimate->high
-                    : *this << ""
-                            << ""
-                            << "";
-  }
-  CsvRow& operator<<(double number) { return *this << std::optional(number); }
-  CsvRow& operator<<(const Series& series) {
-    return *this << series.name << series.benchmark << series.platform << (series.emulated ? "true" : "false")
-                 << series.phase;
-  }
-
- private:
-  std::string& csv_;
-};
-
-// Programs' text must not steer the terminal.
-std::string printable(std::string text) {
-  std::ranges::replace_if(
-      text, [](unsigned char c) { return c < ' ' && c != '\n'; }, ' ');
-  return text;
-}
-
 std::string format_phase(const std::vector<const Series*>& all) {
   constexpr std::size_t kLongestInline = 60;
-  std::vector<std::vector<std::string>> rows{kSeriesHeadings};
+  std::vector<std::vector<std::string>> rows{kSeriesHeadings}, counters{{"Program", "Counters"}};
   std::string notes;
   for (const Series* series : all) {
     rows.push_back(cells_of(*series));
+    if (!series->counters.empty())
+      counters.push_back({series->name, printable(format_counters(series->counters))});
     const std::string reason = printable(series->reason);
     if (reason.size() <= kLongestInline && reason.find('\n') == reason.npos) {
       rows.back().push_back(reason);
@@ -67,11 +26,40 @@ std::string format_phase(const std::vector<const Series*>& all) {
       notes += fmt::format("{}: {}\n", series->name, replace_all(reason, "\n", "\n  "));
     }
   }
-  return fmt::format("{}, {} inputs\n{}{}\n", all.front()->place(), all.front()->phase,
-                     format_table(rows, std::string(kSeriesAlignment) + 'l'), notes);
+  return fmt::format("{}, {} inputs\n{}{}\n{}{}", all.front()->place(), all.front()->phase,
+                     format_table(rows, std::string(kSeriesAlignment) + 'l'), notes,
+                     counters.size() > 1 ? format_table(counters, "ll") + '\n' : "", format_notes(all));
 }
 
 }  // namespace
+
+std::string printable(std::string text) {
+  std::ranges::replace_if(
+      text, [](unsigned char c) { return c < ' ' && c != '\n'; }, ' ');
+  return text;
+}
+
+std::string format_notes(const std::vector<const Series*>& all) {
+  std::set<std::string> lines;
+  for (const Series* series : all) {
+    for (const std::string& note : series->notes)
+      lines.insert(fmt::format("{}: {}\n", series->name, printable(note)));
+  }
+  return lines.empty() ? "" : join({lines.begin(), lines.end()}, "") + '\n';
+}
+
+std::vector<std::string> caveats_of(std::span<const Series> all) {
+  std::set<std::string> caveats;
+  for (const Series& series : all) {
+    std::ranges::move(caveats_for(series.emulated, series.backend), std::inserter(caveats, caveats.end()));
+    if (was_disturbed(series)) {
+      caveats.insert(
+          "Other processes took the core from some runs. For better times, run them again (--force) on a "
+          "quiet machine.");
+    }
+  }
+  return {caveats.begin(), caveats.end()};
+}
 
 std::vector<Chapter> chapters_of(const Findings& findings) {
   std::vector<Chapter> chapters;
@@ -118,7 +106,9 @@ std::vector<std::string> cells_of(const Series& series) {
 
 std::string format_findings(const Findings& findings) {
   std::string text = fmt::format("\n{}/results.json\n\n", findings.build_folder);
-  const std::vector<Chapter> chapters = chapters_of(findings);
+  std::vector<Chapter> chapters = chapters_of(findings);
+  const std::size_t others =
+      std::erase_if(chapters, [](const Chapter& one) { return !one.training.front().is_picked; });
   for (auto chapter = chapters.begin(); chapter != chapters.end();) {
     const std::string place = chapter->training.front().place();
     std::vector<const Series*> training, test;
@@ -136,35 +126,10 @@ std::string format_findings(const Findings& findings) {
       text += fmt::format("Too close to call without more repetitions: {}\n", join(doubtful, ", "));
     text += '\n';
   }
-  if (std::ranges::any_of(findings.series, &Series::emulated)) text += fmt::format("{}\n\n", kEmulatedCaveat);
-  if (std::ranges::any_of(findings.series, was_disturbed)) text += fmt::format("{}\n\n", kDisturbedCaveat);
+  if (others > 0)
+    text += fmt::format("The results also keep {} benchmarks that were not picked.\n\n", others);
+  for (const std::string& caveat : caveats_of(findings.series)) text += caveat + "\n\n";
   return text;
-}
-
-std::string runs_as_csv(const Findings& findings) {
-  std::string csv =
-      "name,benchmark,platform,emulated,phase,repetition,status,roi_seconds,error,hardware,board,node,slurm_"
-      "job,"
-      "started,ended,reason\n";
-  for (const Series& series : findings.series) {
-    for (const Run& run : series.runs) {
-      CsvRow(csv) << series << run.repetition << name_of(run.status) << run.roi_seconds << run.error
-                  << run.hardware << run.board << run.node << run.slurm_job << run.started << run.ended
-                  << run.reason;
-    }
-  }
-  return csv;
-}
-
-std::string series_as_csv(const Findings& findings) {
-  std::string csv =
-      "name,benchmark,platform,emulated,phase,hardware,verdict,seconds,seconds_low,seconds_high,speedup,"
-      "speedup_low,speedup_high,error,error_low,error_high,metric,reason\n";
-  for (const Series& series : findings.series) {
-    CsvRow(csv) << series << series.hardware << name_of(series.verdict) << series.seconds << series.speedup
-                << series.error << series.metric << series.reason;
-  }
-  return csv;
 }
 
 }  // namespace Accept::experiments

@@ -21,14 +21,16 @@ inline const std::vector<std::string> kSeriesHeadings{"Program",      "Runs",  "
 constexpr std::string_view kSeriesAlignment = "lrrrlrll";
 std::vector<std::string> cells_of(const Series& series);
 
-constexpr std::string_view kEmulatedCaveat =
-    "Emulated times count one instruction a cycle at the board's clock. They are not measurements of "
-    "silicon.";
+// What a reader must know about the times of these series.
+std::vector<std::string> caveats_of(std::span<const Series> all);
 
-constexpr std::string_view kDisturbedCaveat =
-    "Other processes took the core from some runs. For better times, run them again (--force) on a quiet "
-    "machine.";
+// Programs' text must not steer the terminal.
+std::string printable(std::string text);
 
+// A line for each note of each program.
+std::string format_notes(const std::vector<const Series*>& all);
+
+// Only the benchmarks that -R picked.
 std::string format_findings(const Findings& findings);
 std::string runs_as_csv(const Findings& findings);
 std::string series_as_csv(const Findings& findings);

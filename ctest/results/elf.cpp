@@ -1,5 +1,6 @@
 #include "results/elf.hpp"
 
+#include <fcntl.h>
 #include <gelf.h>
 
 #include <memory>
@@ -65,6 +66,23 @@ std::optional<std::uint32_t> find_symbol(std::string_view bytes, std::string_vie
     }
   }
   return {};
+}
+
+std::string hash_of_loaded_sections(const fs::path& program) {
+  if (!fs::is_regular_file(program)) return "";
+  const Fd file = open_file(program, O_RDONLY);
+  elf_version(EV_CURRENT);
+  const std::unique_ptr<Elf, int (*)(Elf*)> elf(elf_begin(file.get(), ELF_C_READ_MMAP, nullptr), elf_end);
+  std::string sections;
+  for (Elf_Scn* section = nullptr; (section = elf_nextscn(elf.get(), section));) {
+    GElf_Shdr header;
+    if (!gelf_getshdr(section, &header) || !(header.sh_flags & SHF_ALLOC) || header.sh_type == SHT_NOTE)
+      continue;
+    const Elf_Data* const data = elf_rawdata(section, nullptr);
+    sections += fmt::format("{} {} ", header.sh_addr, header.sh_size);
+    if (data && data->d_buf) sections += hash_of({static_cast<const char*>(data->d_buf), data->d_size});
+  }
+  return sections.empty() ? hash_of_file(program) : hash_of(sections);
 }
 
 }  // namespace Accept

@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "support/files.hpp"
+
 namespace Accept {
 
 // Points into the file's bytes, which must outlive it.
@@ -28,5 +30,8 @@ bool is_arm_elf(std::string_view bytes);
 Program read_program(std::string_view bytes);
 
 std::optional<std::uint32_t> find_symbol(std::string_view bytes, std::string_view name);
+
+// Of what a program for any processor puts in memory, less its build id. Empty if there is no file.
+std::string hash_of_loaded_sections(const fs::path& program);
 
 }  // namespace Accept

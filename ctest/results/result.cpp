@@ -32,6 +32,8 @@ void result_fields(auto field, auto& result) {
   field("error", result.error);
   field("max_error", result.max_error);
   field("speedup", result.speedup);
+  field("unscored", result.unscored);
+  field("same_as", result.same_as);
   field("elf_hash", result.elf_hash);
   field("bitstream_hash", result.bitstream_hash);
   field("started", result.started);

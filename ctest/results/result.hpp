@@ -14,6 +14,8 @@ enum class Status { kPassed, kFailed, kCrashed, kTimeout, kRigError, kSkipped };
 
 std::string_view name_of(Status status);
 
+using Counters = std::map<std::string, std::uint64_t>;
+
 struct Result {
   std::string name;
   std::string benchmark;
@@ -32,12 +34,14 @@ struct Result {
   std::optional<double> roi_seconds;
   double waited_seconds = 0;  // On the host: how long other processes kept the program from its CPU.
   std::uint64_t regions = 0;
-  std::map<std::string, std::uint64_t> counters;
+  Counters counters;
 
   std::string metric;
   std::optional<double> error;
   std::optional<double> max_error;
   std::optional<double> speedup;
+  std::string unscored;  // With no metric: the first output that differs from the benchmark's.
+  std::string same_as;   // Another program that this variant turned out to be.
 
   std::string elf_hash;
   std::string bitstream_hash;
@@ -53,6 +57,18 @@ struct Result {
 
 std::string to_json_text(const Result& result);
 Result result_from_json_text(std::string_view text);
+
+// Its notes, and what else its members say that a table's cells do not: saturation, an output that nothing
+// scores.
+std::vector<std::string> remarks_on(const Result& result);
+
+std::string describe_copy(std::string_view original);
+
+// "name=value" for each.
+std::string format_counters(const Counters& counters);
+
+// What a reader of these results must know about their times.
+std::vector<std::string> caveats_for(bool is_emulated, std::string_view backend);
 
 // The table that ends a CTest run.
 std::string format_results(const std::vector<Result>& results);

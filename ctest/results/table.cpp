@@ -1,26 +1,58 @@
 #include <fmt/core.h>
 
-#include <algorithm>
+#include <set>
 
-#include "results/metrics.hpp"
+#include "metrics/metrics.hpp"
 #include "results/result.hpp"
 #include "support/text.hpp"
 
 namespace Accept {
-namespace {
 
-std::string note_saturation(const Result& result) {
+std::string describe_copy(std::string_view original) {
+  return fmt::format("it builds to the same program as {}", original);
+}
+
+std::vector<std::string> remarks_on(const Result& result) {
+  std::vector<std::string> remarks = result.notes;
   const auto count = [&](const char* name) {
     return result.counters.contains(name) ? result.counters.at(name) : 0;
   };
   const std::uint64_t inputs = count("npu_saturated_inputs"), neurons = count("npu_saturated_neurons");
-  if (inputs + neurons == 0) return "";
-  return fmt::format(
-      "\n{}: {} inputs and {} neurons saturated in the NPU. Train the network on inputs like these.\n",
-      result.name, inputs, neurons);
+  if (inputs + neurons > 0) {
+    remarks.push_back(
+        fmt::format("{} inputs and {} neurons saturated in the NPU. Train the network on inputs like these.",
+                    inputs, neurons));
+  }
+  if (!result.unscored.empty()) {
+    remarks.push_back(
+        fmt::format("its output differs ({}) and nothing scores it. Give the benchmark a METRIC or EVAL.",
+                    result.unscored));
+  }
+  if (!result.same_as.empty()) remarks.push_back(describe_copy(result.same_as));
+  return remarks;
 }
 
-}  // namespace
+std::string format_counters(const Counters& counters) {
+  std::vector<std::string> words;
+  for (const auto& [name, value] : counters) words.push_back(fmt::format("{}={}", name, value));
+  return join(words, " ");
+}
+
+std::vector<std::string> caveats_for(bool is_emulated, std::string_view backend) {
+  std::vector<std::string> caveats;
+  if (is_emulated) {
+    caveats.emplace_back(
+        "Emulated times count one instruction a cycle at the board's clock. They are not measurements of "
+        "silicon.");
+  }
+  if (is_emulated && backend == "fpga")
+    caveats.emplace_back(
+        "On the emulator, `fpga` adds the cycles of the simulated RTL, with an ideal memory.");
+  if (backend == "sim")
+    caveats.emplace_back(
+        "`sim` times a CPU that models the NPU. The NPU's own cycles are the counter npu_cycles.");
+  return caveats;
+}
 
 std::string format_results(const std::vector<Result>& results) {
   std::vector<std::vector<std::string>> rows{
@@ -43,22 +75,19 @@ std::string format_results(const std::vector<Result>& results) {
     });
   }
   std::string table = format_table(rows, "lllrlrlrll");
+  std::vector<std::vector<std::string>> counters{{"Test", "Counters"}};
+  std::string remarks;
+  std::set<std::string> caveats;
   for (const Result& result : results) {
-    if (result.status != Status::kPassed) table += fmt::format("\n{}: {}\n", result.name, result.reason);
+    if (!result.counters.empty()) counters.push_back({result.name, format_counters(result.counters)});
+    if (result.status != Status::kPassed) remarks += fmt::format("\n{}: {}\n", result.name, result.reason);
+    for (const std::string& remark : remarks_on(result))
+      remarks += fmt::format("\n{}: {}\n", result.name, remark);
+    for (const std::string& caveat : caveats_for(result.emulated, result.backend))
+      caveats.insert(caveat + '\n');
   }
-  for (const Result& result : results) table += note_saturation(result);
-  if (std::ranges::any_of(results, &Result::emulated)) {
-    table +=
-        "\nEmulated times count one instruction a cycle at the board's clock. They are not measurements "
-        "of silicon.\n";
-  }
-  if (std::ranges::any_of(results, [](const Result& r) { return r.backend == "fpga" && r.emulated; })) {
-    table += "On the emulator, `fpga` adds the cycles of the simulated RTL, with an ideal memory.\n";
-  }
-  if (std::ranges::any_of(results, [](const Result& r) { return r.backend == "sim"; })) {
-    table += "`sim` times a CPU that models the NPU. The NPU's own cycles are npu_cycles in result.json.\n";
-  }
-  return table;
+  if (counters.size() > 1) table += '\n' + format_table(counters, "ll");
+  return table + remarks + (caveats.empty() ? "" : '\n' + join({caveats.begin(), caveats.end()}, ""));
 }
 
 }  // namespace Accept

@@ -6,6 +6,10 @@
 
 namespace Accept {
 
+fs::path description_file(const fs::path& build_folder, const std::string& test) {
+  return build_folder / "accept-runs" / (test + ".json");
+}
+
 Description load_description(const fs::path& file) {
   constexpr int kFormat = 1;
   const Json json = Json::parse(read_file(file), nullptr, false);
@@ -26,13 +30,16 @@ Description load_description(const fs::path& file) {
   field("data", d.data);
   field("test_data", d.test_data);
   field("stdin", d.standard_input);
+  field("environment", d.environment);
   field("timeout", d.timeout);
   field("exit_code", d.exit_code);
   field("skip_code", d.skip_code);
   field("expect", d.expect);
   field("metric", d.metric);
   field("output", d.output);
+  field("columns", d.columns);
   field("eval", d.eval);
+  field("python", d.python);
   field("max_error", d.max_error);
   field("boards_file", d.boards_file);
   field("board", d.board);
@@ -48,19 +55,19 @@ Description load_description(const fs::path& file) {
 }
 
 std::vector<Description> load_descriptions(const fs::path& build_folder) {
-  const fs::path folder = build_folder / "accept-runs", index = folder / "index.txt";
+  const fs::path index = build_folder / "accept-runs/index.txt";
   if (!fs::exists(index))
     fail("{} is not the build folder of a project that uses Accept", build_folder.native());
   std::vector<Description> descriptions;
   const std::string names = read_file(index);
   for (const std::string_view name : split(names, '\n'))
-    descriptions.push_back(load_description(folder / fmt::format("{}.json", name)));
+    descriptions.push_back(load_description(description_file(build_folder, std::string(name))));
   return descriptions;
 }
 
 std::optional<Description> description_of_program(const fs::path& program) {
   for (fs::path folder = program.parent_path(); folder.has_filename(); folder = folder.parent_path()) {
-    const fs::path file = folder / "accept-runs" / (program.filename() += ".json");
+    const fs::path file = description_file(folder, program.filename());
     if (fs::exists(file)) return load_description(file);
   }
   return {};

@@ -10,6 +10,7 @@
 namespace Accept {
 
 enum class Phase { kTraining, kTest };
+inline std::string_view name_of(Phase phase) { return phase == Phase::kTest ? "test" : "training"; }
 
 struct Input {
   std::string name;  // As the program opens it.
@@ -31,6 +32,7 @@ struct Description {
   fs::path data, test_data;
   std::vector<Input> inputs;
   fs::path standard_input;
+  std::vector<std::string> environment;  // The test's own, as arguments for `cmake -E env`.
   double timeout = 60;
 
   int exit_code = 0;
@@ -38,7 +40,9 @@ struct Description {
   std::string expect;
   std::string metric;
   std::string output;  // Empty for the console text.
+  std::vector<unsigned> columns;
   fs::path eval;
+  std::string python = "python3";
   double max_error = 0.1;
 
   fs::path boards_file;
@@ -48,6 +52,8 @@ struct Description {
   fs::path companion;
   std::string skip_emulated;
 
+  std::string build_error;  // Set by whoever built it. The program then fails without a run.
+
   // For an ELF without our runtime, which only `accept run` takes.
   std::string until;
   double silence = 0;
@@ -55,6 +61,7 @@ struct Description {
 
   bool is_variant() const { return name != benchmark; }
   bool is_scored() const { return is_variant() && (!metric.empty() || !eval.empty()); }
+  std::string scorer_name() const { return eval.empty() ? metric : eval.filename().native(); }
 
   const std::vector<std::string>& args_for(Phase phase) const {
     return phase == Phase::kTest && test_args ? *test_args : args;
@@ -66,6 +73,11 @@ struct Description {
   // Where CTest keeps the result of a test in this build.
   fs::path result_folder(const std::string& test) const { return build_folder / "results" / test; }
 };
+
+fs::path description_file(const fs::path& build_folder, const std::string& test);
+inline fs::path description_file(const Description& test) {
+  return description_file(test.build_folder, test.name);
+}
 
 Description load_description(const fs::path& file);
 

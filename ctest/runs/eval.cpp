@@ -4,6 +4,7 @@
 
 #include "results/result_folder.hpp"
 #include "support/error.hpp"
+#include "support/file_watch.hpp"
 #include "support/process.hpp"
 #include "support/text.hpp"
 
@@ -37,16 +38,28 @@ void lay_out_for_eval(const fs::path& result_folder, const fs::path& view) {
 
 }  // namespace
 
-double run_eval(const fs::path& script, const fs::path& precise_folder, const fs::path& folder) {
+double run_eval(const Description& description, const fs::path& precise_folder, const fs::path& folder,
+                const EvalOptions& options) {
   constexpr double kPatience = 600;
+  const fs::path& script = description.eval;
   const TemporaryFolder views;
   const fs::path precise = views.path() / "precise", relaxed = views.path() / "relaxed",
                  answer = views.path() / "score";
   lay_out_for_eval(precise_folder, precise);
   lay_out_for_eval(folder, relaxed);
+  if (options.watch) options.watch->ignore(views.path());
+  // The shell looks the interpreter up on the test's PATH, which may not be ours.
+  constexpr char kStart[] = R"(command -v "$1" >/dev/null && exec "$@"; echo "$0"; exit 127)";
+  const std::string if_absent =
+      fmt::format("{} was not found. Install it, or name another interpreter with PYTHON or ACCEPT_PYTHON.",
+                  description.python);
   const Finished finished =
-      run_command({.arguments = {"python3", "-B", "-c", kEvalDriver, script, precise, relaxed, answer},
-                   .scratch = views.path()},
+      run_command({.arguments = {"/bin/sh", "-c", kStart, if_absent, description.python, "-B", "-c",
+                                 kEvalDriver, script, precise, relaxed, answer},
+                   .folder = views.path(),
+                   .scratch = views.path(),
+                   .inherited = options.environment,
+                   .watch = options.watch},
                   kPatience);
   if (!finished.succeeded || !fs::exists(answer)) {
     fail("{} failed:\n{}", script.native(), last_lines(finished.output, 14));

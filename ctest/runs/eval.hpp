@@ -1,10 +1,19 @@
 #pragma once
 
-#include "support/files.hpp"
+#include "runs/description.hpp"
 
 namespace Accept {
 
-// The error that an ACCEPT eval.py gives to the outputs in two result folders. Fails if the script does.
-double run_eval(const fs::path& script, const fs::path& precise_folder, const fs::path& folder);
+class FileWatch;
+
+// For the interpreter, as in Command.
+struct EvalOptions {
+  const std::vector<std::string>* environment = nullptr;
+  FileWatch* watch = nullptr;
+};
+
+// The error that a benchmark's eval.py gives to the outputs in two result folders. Fails if the script does.
+double run_eval(const Description& description, const fs::path& precise_folder, const fs::path& folder,
+                const EvalOptions& options);
 
 }  // namespace Accept

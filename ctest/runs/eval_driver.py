@@ -1,51 +1,58 @@
-"""Scores a variant with an ACCEPT eval.py: load() runs in each output folder, then score() compares."""
+"""Scores a variant with an ACCEPT eval.py: load() runs in each output folder, then score() compares.
+
+It runs under Python 2.7 too, so its types are in comments.
+"""
 
 import os
 import re
 import sys
 import traceback
-from typing import Any
 
 PYTHON_2 = re.compile(
     r"Missing parentheses in call|multiple exception types must be|inconsistent use of tabs"
-    r"|'(xrange|unicode|basestring|long|file|reduce|cmp|execfile|izip|imap|iteritems|itervalues|has_key"
-    r"|maxint|next|cPickle|StringIO)'|'(map|zip|filter|dict_keys|dict_values)'"
+    r"|'(xrange|unicode|basestring|long|file|reduce|cmp|execfile|izip|izip_longest|imap|iteritems|itervalues"
+    r"|has_key|maxint|next|cPickle|StringIO)'|'(map|zip|filter|dict_keys|dict_values)'"
 )
 
 
-def run(script: str, folders: list[str]) -> float:
-    sys.path.insert(0, os.path.dirname(script))
-    names: dict[str, Any] = {"__name__": "eval", "__file__": script}
+def run(script, folders):
+    # type: (str, list[str]) -> float
+    sys.path[0] = os.path.dirname(script)
+    os.chdir(sys.path[0])
+    module = type(sys)("eval")
+    module.__file__ = script
     with open(script, "rb") as source:
-        exec(compile(source.read(), script, "exec"), names)
+        exec(compile(source.read(), script, "exec"), module.__dict__)
     for function in ("load", "score"):
-        if function not in names:
-            raise NameError(f"the script does not define {function}()")
+        if not hasattr(module, function):
+            raise NameError("the script does not define {}()".format(function))
     outputs = []
     for folder in folders:
         os.chdir(folder)
-        output = names["load"]()
+        output = module.load()
         # ACCEPT's way for load() to hand a whole file to score().
-        if isinstance(output, str) and output.startswith("file:"):
+        if isinstance(output, (str, type(u""))) and output.startswith("file:"):
             output = os.path.abspath(output[len("file:") :])
         outputs.append(output)
-    score = names["score"](*outputs)
-    if not hasattr(score, "__float__") or not 0 <= float(score) <= 1:
-        raise ValueError(f"score() must return a number from 0 to 1, and returned {score!r}")
-    return float(score)
+    score = module.score(*outputs)
+    if not hasattr(score, "__float__") or not float(score) <= 1:
+        raise ValueError("score() must return a number up to 1, and returned {!r}".format(score))
+    return max(0.0, float(score))  # Below 0, the variant did better than the precise program.
 
 
-def main(script: str, precise: str, relaxed: str, answer: str) -> int:
+def main(script, precise, relaxed, answer):
+    # type: (str, str, str, str) -> int
     try:
         score = run(script, [precise, relaxed])
     except BaseException as error:  # A script that exits has not scored either.
-        frames = traceback.extract_tb(error.__traceback__)
-        lines = traceback.format_list([frame for frame in frames if frame.filename != "<string>"])
-        print(*lines, *traceback.format_exception_only(type(error), error), sep="", end="")
-        if PYTHON_2.search(str(error)):
-            print("This looks like Python 2. The script runs under Python 3, so it needs converting.")
+        frames = [frame for frame in traceback.extract_tb(sys.exc_info()[2]) if frame[0] != "<string>"]
+        lines = traceback.format_list(frames) + traceback.format_exception_only(type(error), error)
+        if sys.version_info[0] > 2 and PYTHON_2.search(str(error)):
+            lines.append("This looks like Python 2. Name its interpreter with PYTHON python2.7 after EVAL, ")
+            lines.append("or with -DACCEPT_PYTHON=python2.7.\n")
+        sys.stdout.write("".join(lines))
         return 1
-    with open(answer, "w", encoding="ascii") as file:
+    with open(answer, "w") as file:
         file.write(repr(score))
     return 0
 

@@ -97,6 +97,7 @@ Result execute(const Description& description, const RunOptions& options) {
   result.backend = description.backend;
   result.platform = description.platform;
   try {
+    if (!description.build_error.empty()) throw InputError(description.build_error);
     check_expect(description);
     require_files(description, options.phase);
     (description.platform == "zynq" ? run_on_zynq : run_on_host)(description, options, result);

@@ -1,11 +1,60 @@
 #include "runs/judge.hpp"
 
-#include "results/metrics.hpp"
-#include "runs/eval.hpp"
+#include <set>
+
+#include "metrics/metrics.hpp"
+#include "results/elf.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
 namespace Accept {
+namespace {
+
+bool have_same_bytes(const fs::path& left, const fs::path& right) {
+  return fs::is_regular_file(left) && fs::is_regular_file(right) &&
+         fs::file_size(left) == fs::file_size(right) && hash_of_file(left) == hash_of_file(right);
+}
+
+// The first file that only one of the programs wrote, or that they wrote differently.
+std::string first_different_file(const fs::path& precise_folder, const fs::path& folder) {
+  for (const char* part : {kFilesFolder, kOutsideFolder}) {
+    std::set<fs::path> names;
+    for (const fs::path& root : {precise_folder / part, folder / part}) {
+      std::error_code absent;
+      for (const fs::directory_entry& entry : fs::recursive_directory_iterator(root, absent)) {
+        if (entry.is_regular_file()) names.insert(entry.path().lexically_relative(root));
+      }
+    }
+    for (const fs::path& name : names) {
+      if (!have_same_bytes(precise_folder / part / name, folder / part / name))
+        return part == std::string_view(kFilesFolder) ? name : part / name;
+    }
+  }
+  return "";
+}
+
+double error_by_metric(const Description& variant, const fs::path& precise_folder, const fs::path& folder) {
+  fs::path output = fs::path(kFilesFolder) / variant.output;
+  if (variant.output.empty()) {
+    if (const std::string file = first_different_file(precise_folder, folder); !file.empty()) {
+      fail(
+          "the file {} differs, and nothing scores it. Score a file with OUTPUT <file>, or only the console "
+          "text "
+          "with OUTPUT {}.",
+          file, kConsoleFile);
+    }
+    output = kConsoleFile;
+  } else if (variant.output == kConsoleFile && !fs::exists(precise_folder / output)) {
+    output = kConsoleFile;
+  }
+  if (!fs::exists(precise_folder / output))
+    fail("{} did not write its OUTPUT, {}", variant.benchmark, variant.output);
+  if (!fs::exists(folder / output)) fail("{} did not write its OUTPUT, {}", variant.name, variant.output);
+  return measure_error(variant.metric, output.filename().native(), read_file(precise_folder / output),
+                       read_file(folder / output), variant.columns);
+}
+
+}  // namespace
 
 void judge_run(const Description& description, const fs::path& folder, Result& result) {
   const auto console = [&] { return read_file(folder / kConsoleFile); };
@@ -17,46 +66,50 @@ void judge_run(const Description& description, const fs::path& folder, Result& r
   } else if (!description.expect.empty() && !Pattern(description.expect).found_in(console())) {
     result.end_as(Status::kFailed,
                   fmt::format("the console text does not match EXPECT \"{}\"", description.expect));
-  } else if (!description.backend.empty() && result.counters["npu_rows"] == 0) {
+  } else if (!description.backend.empty() &&
+             (!result.counters.contains("npu_rows") || result.counters.at("npu_rows") == 0)) {
     result.end_as(Status::kFailed,
                   "no row went through a network. Does the program call accept_npu_map or accept_npu_run?");
   }
 }
 
-double error_between(const Description& variant, const fs::path& precise_folder, const fs::path& folder) {
-  if (!variant.eval.empty()) return run_eval(variant.eval, precise_folder, folder);
-  const fs::path output =
-      variant.output.empty() ? fs::path(kConsoleFile) : fs::path(kFilesFolder) / variant.output;
-  if (!fs::exists(precise_folder / output))
-    fail("{} did not write its OUTPUT, {}", variant.benchmark, variant.output);
-  if (!fs::exists(folder / output)) fail("{} did not write its OUTPUT, {}", variant.name, variant.output);
-  return measure_error(variant.metric, output.filename().native(), read_file(precise_folder / output),
-                       read_file(folder / output));
+Score score_outputs(const Description& variant, const fs::path& precise_folder, const fs::path& folder,
+                    const EvalOptions& options) try {
+  if (!variant.eval.empty()) return {.error = run_eval(variant, precise_folder, folder, options)};
+  if (!variant.metric.empty()) return {.error = error_by_metric(variant, precise_folder, folder)};
+  if (!have_same_bytes(precise_folder / kConsoleFile, folder / kConsoleFile))
+    return {.difference = kConsoleFile};
+  return {.difference = first_different_file(precise_folder, folder)};
+} catch (const std::exception& error) {
+  return {.refusal = error.what()};
 }
 
-void score(const Description& variant, const fs::path& precise_folder, const fs::path& folder,
-           Result& result) {
-  if (!variant.is_variant() || result.status != Status::kPassed) return;
-  try {
-    if (!fs::exists(precise_folder / kResultFile)) fail("{} has not run", variant.benchmark);
-    const Result precise = load_result(precise_folder);
-    if (precise.status == Status::kSkipped) return result.end_as(precise.status, precise.reason);
-    if (precise.status != Status::kPassed) fail("{} did not pass", variant.benchmark);
-    const bool comparable = precise.emulated == result.emulated && precise.model == result.model;
-    if (comparable && precise.roi_seconds && result.roi_seconds > 0)
-      result.speedup = *precise.roi_seconds / *result.roi_seconds;
-    if (!variant.is_scored()) return;
-    result.metric = variant.eval.empty() ? variant.metric : variant.eval.filename().native();
-    result.max_error = variant.max_error;
-    result.error = error_between(variant, precise_folder, folder);
-  } catch (const std::exception& error) {
-    return result.end_as(Status::kFailed, fmt::format("it cannot be scored: {}", error.what()));
-  }
-  if (!(*result.error <= variant.max_error)) {
+std::optional<double> speedup_over(const Result& precise, const Result& result) {
+  const bool comparable = precise.emulated == result.emulated && precise.model == result.model;
+  if (!comparable || !(precise.roi_seconds > 0 && result.roi_seconds > 0)) return {};
+  return *precise.roi_seconds / *result.roi_seconds;
+}
+
+void judge_score(const Description& variant, const Score& score, Result& result) {
+  result.metric = variant.scorer_name();
+  if (variant.is_scored()) result.max_error = variant.max_error;
+  result.error = score.error;
+  result.unscored = score.difference;
+  if (!score.refusal.empty()) {
+    result.end_as(Status::kFailed, "it cannot be scored: " + score.refusal);
+  } else if (score.error && !(*score.error <= variant.max_error)) {
     result.end_as(Status::kFailed, fmt::format("its error of {} is above MAX_ERROR, {}",
-                                               format_error(result.metric, *result.error),
+                                               format_error(result.metric, *score.error),
                                                format_error(result.metric, variant.max_error)));
   }
+}
+
+std::string program_hash(const Description& d) {
+  std::vector<std::string> parts = d.environment;
+  parts.push_back(hash_of_loaded_sections(d.program));
+  for (const fs::path& file : {d.bitstream, d.ps7_init, d.companion})
+    parts.push_back(fs::is_regular_file(file) ? remembered_hash_of(file) : "");
+  return hash_of(join(parts, std::string(1, '\0')));
 }
 
 }  // namespace Accept

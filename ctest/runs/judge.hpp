@@ -1,20 +1,36 @@
-// Whether a run is good enough.
+// Whether a run is good enough. CTest, experiments and comparisons all decide here.
 #pragma once
 
 #include "results/result_folder.hpp"
 #include "runs/description.hpp"
+#include "runs/eval.hpp"
 
 namespace Accept {
+
+constexpr char kOutsideFolder[] = "outside";
 
 // For a program that has exited: by its status and EXPECT.
 void judge_run(const Description& description, const fs::path& folder, Result& result);
 
-// The error of the output in `folder` against that in `precise_folder`, by the metric or eval.py.
-// Fails if they cannot be compared.
-double error_between(const Description& variant, const fs::path& precise_folder, const fs::path& folder);
+// How a variant's outputs compare with its benchmark's. At most one member is set.
+struct Score {
+  std::optional<double> error{};
+  std::string refusal{};     // Why the metric or eval.py gives no error.
+  std::string difference{};  // With neither of those: the first output that differs.
+};
 
-// Adds speed-up and error to a variant's result, and fails the result above MAX_ERROR.
-void score(const Description& variant, const fs::path& precise_folder, const fs::path& folder,
-           Result& result);
+// Compares two result folders.
+Score score_outputs(const Description& variant, const fs::path& precise_folder, const fs::path& folder,
+                    const EvalOptions& options = {});
+
+// The benchmark's time over the variant's, if the two may be compared.
+std::optional<double> speedup_over(const Result& precise, const Result& result);
+
+// For a variant that has passed judge_run(): adds the score to its result, and fails it above MAX_ERROR.
+void judge_score(const Description& variant, const Score& score, Result& result);
+
+// Equal for two programs that load the same bytes and run on the same terms, whatever their debug
+// information.
+std::string program_hash(const Description& description);
 
 }  // namespace Accept

@@ -10,6 +10,7 @@
 #include <csignal>
 
 #include "support/error.hpp"
+#include "support/file_watch.hpp"
 
 namespace Accept {
 namespace {
@@ -25,11 +26,12 @@ int spawn(const Command& command, int group) {
   std::vector<char*> arguments = pointers_to(command.arguments),
                      environment = pointers_to(command.environment);
   arguments.push_back(nullptr);
-  for (char** inherited = environ; *inherited; ++inherited) {
-    const std::string_view name(*inherited, std::strcspn(*inherited, "=") + 1);
+  const std::vector<std::string> inherited = command.inherited ? *command.inherited : own_environment();
+  for (char* const variable : pointers_to(inherited)) {
+    const std::string_view name(variable, std::strcspn(variable, "=") + 1);
     if (std::ranges::none_of(command.environment,
                              [&](const auto& given) { return given.starts_with(name); })) {
-      environment.push_back(*inherited);
+      environment.push_back(variable);
     }
   }
   environment.push_back(nullptr);
@@ -59,9 +61,11 @@ int spawn(const Command& command, int group) {
   sigaddset(&signals, SIGPIPE);
   posix_spawnattr_setsigdefault(&attributes, &signals);
 
-  int pid = 0;
-  const int error =
-      posix_spawnp(&pid, arguments[0], &actions, &attributes, arguments.data(), environment.data());
+  int pid = 0, error = 0;
+  const auto start = [&] {
+    error = posix_spawnp(&pid, arguments[0], &actions, &attributes, arguments.data(), environment.data());
+  };
+  command.watch ? command.watch->start(start) : start();
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
   if (error) fail("cannot start {}: {}", command.arguments[0], std::strerror(error));
@@ -69,11 +73,12 @@ int spawn(const Command& command, int group) {
 }
 
 // A guard kills `victim`, as kill(2) understands that, when the pipe that only we hold closes.
-int start_guard(int victim, const fs::path& scratch, Fd& lifeline) {
-  constexpr char kGuard[] = R"(read _; [ -z "$1" ] || rm -rf -- "$1"; kill -9 "$2")";
+int start_guard(int victim, int signal, const fs::path& scratch, Fd& lifeline) {
+  constexpr char kGuard[] = R"(read _; [ -z "$1" ] || rm -rf -- "$1"; kill "-$3" "$2")";
   Pipe pipe;
   lifeline = std::move(pipe.write);
-  return spawn({.arguments = {"/bin/sh", "-c", kGuard, "accept-guard", scratch, std::to_string(victim)},
+  return spawn({.arguments = {"/bin/sh", "-c", kGuard, "accept-guard", scratch, std::to_string(victim),
+                              std::to_string(signal)},
                 .descriptors = {{0, pipe.read.get()}}},
                0);
 }
@@ -82,7 +87,7 @@ int start_guard(int victim, const fs::path& scratch, Fd& lifeline) {
 
 // The leader ends at once and is not reaped, so the group outlasts every kill. Its guard stays outside it.
 ProcessGroup::ProcessGroup(const fs::path& scratch) : leader_(spawn({{"/bin/sh", "-c", ":"}}, 0)) {
-  guard_ = start_guard(-leader_, scratch, lifeline_);
+  guard_ = start_guard(-leader_, SIGKILL, scratch, lifeline_);
 }
 
 ProcessGroup::~ProcessGroup() {
@@ -93,7 +98,9 @@ ProcessGroup::~ProcessGroup() {
 
 // A group of our own has its guard as its leader.
 Process::Process(const Command& command)
-    : group_(command.group ? command.group->id() : start_guard(0, command.scratch, lifeline_)) {
+    : ending_signal_(command.ending_signal),
+      group_(command.group ? command.group->id()
+                           : start_guard(0, ending_signal_, command.scratch, lifeline_)) {
   try {
     pid_ = spawn(command, group_);
     pidfd_ = watch_process(pid_);
@@ -106,10 +113,12 @@ Process::Process(const Command& command)
 Process::~Process() { end_group(); }
 
 void Process::end_group() {
-  kill(-group_, SIGKILL);
+  kill(-group_, ending_signal_);
   signal(SIGKILL);  // It may have left the group.
   if (pid_ && !status_) TEMP_FAILURE_RETRY(waitpid(pid_, nullptr, 0));
-  if (lifeline_) TEMP_FAILURE_RETRY(waitpid(group_, nullptr, 0));
+  if (!lifeline_) return;
+  kill(group_, SIGKILL);
+  TEMP_FAILURE_RETRY(waitpid(group_, nullptr, 0));
 }
 
 std::optional<int> Process::wait(Deadline deadline) {
@@ -144,6 +153,12 @@ Finished run_command(Command command, double timeout_seconds) {
                                           : fmt::format("({})", strsignal(WTERMSIG(*status)));
   }
   return finished;
+}
+
+std::vector<std::string> own_environment() {
+  std::vector<std::string> variables;
+  for (char** variable = environ; *variable; ++variable) variables.emplace_back(*variable);
+  return variables;
 }
 
 bool is_installed(const std::string& program) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <csignal>
 #include <optional>
 #include <string>
 #include <vector>
@@ -40,6 +41,7 @@ struct Command {
   const ProcessGroup* group = nullptr;     // Default: a new one.
   const std::vector<std::string>* inherited = nullptr;  // An environment in place of ours.
   FileWatch* watch = nullptr;                           // Learns which files the child looks at.
+  int ending_signal = SIGKILL;                          // For what is left of a group of its own.
 };
 
 // A child and all that it starts. They end with this object, and with this process, even if it is killed.
@@ -63,6 +65,7 @@ class Process {
   void end_group();
 
   Fd lifeline_;
+  int ending_signal_;
   int group_ = 0;
   int pid_ = 0;
   Fd pidfd_;
@@ -80,6 +83,9 @@ struct Finished {
   std::string output;  // Both streams; then how it ended, unless it succeeded.
 };
 Finished run_command(Command command, double timeout_seconds);
+
+// This process's, as "NAME=value".
+std::vector<std::string> own_environment();
 
 // Whether a Command could start this program.
 bool is_installed(const std::string& program);

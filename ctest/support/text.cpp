@@ -99,6 +99,16 @@ std::string shell_quoted(std::string_view text) {
   return fmt::format("'{}'", replace_all(text, "'", "'\\''"));
 }
 
+std::string html_escaped(std::string_view text) {
+  std::string html;
+  for (const char c : text) {
+    const bool is_markup = std::string_view("<>&\"'").find(c) != text.npos;
+    const bool is_control = static_cast<unsigned char>(c) < ' ' && c != '\n' && c != '\t';
+    html += is_markup ? fmt::format("&#{};", static_cast<int>(c)) : std::string(1, is_control ? ' ' : c);
+  }
+  return html;
+}
+
 std::string format_bytes(std::uint64_t bytes) {
   if (bytes < 1 << 20) return fmt::format("{} bytes", bytes);
   return fmt::format("{:.1f} MiB", static_cast<double>(bytes) / (1 << 20));

@@ -24,6 +24,9 @@ std::string suggest(std::string_view typed, const std::vector<std::string>& choi
 // One word for a POSIX shell, whatever it holds.
 std::string shell_quoted(std::string_view text);
 
+// Safe as an element's text and as a quoted attribute.
+std::string html_escaped(std::string_view text);
+
 std::string format_bytes(std::uint64_t bytes);
 std::string format_seconds(double seconds);
 

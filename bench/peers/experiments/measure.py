@@ -76,7 +76,7 @@ def occasion(folder: Path, name: str) -> Path:
 
 def raises_alarm(old: Path, new: Path) -> bool:
     compared = subprocess.run([ACCEPT, "compare", old, new], capture_output=True, text=True, check=False)
-    if compared.stderr:
+    if not compared.stdout:
         sys.exit(compared.stderr)
     return compared.returncode != 0
 
@@ -85,18 +85,48 @@ def times_in(results: Path) -> list[float]:
     return [run["roi_seconds"] for run in json.loads(results.read_text())["series"][0]["runs"]]
 
 
-def t_test_raises_alarm(old: Path, new: Path) -> bool:
-    """One-sided at 5%, for two samples of ten."""
-    a, b = times_in(old), times_in(new)
-    error = ((statistics.variance(a) + statistics.variance(b)) / 10) ** 0.5
+def t_test_raises_alarm(a: list[float], b: list[float]) -> bool:
+    """One-sided at 5% or a little less, for two samples of ten or more."""
+    error = (statistics.variance(a) / len(a) + statistics.variance(b) / len(b)) ** 0.5
     return bool(statistics.mean(b) - statistics.mean(a) > 1.734 * error)
 
 
-def alarms() -> None:
+def rebuilt(steps: int, percent_more: int) -> Path:
+    return build(f"after{percent_more}", steps=steps * (100 + percent_more) // 100, edition=1)
+
+
+def hyperfine_raises_alarm(old: Path, new: Path, seconds: float) -> bool:
+    runs = max(10, int(seconds / 2 / timed(old / "work")[0]))
+    file = WORK / "hyperfine.json"
+    timed("hyperfine", "-N", "--runs", runs, "--export-json", file, old / "work", new / "work")
+    return t_test_raises_alarm(*(result["times"] for result in json.loads(file.read_text())["results"]))
+
+
+def alternation() -> None:
+    steps, tries = 5_000_000, 40
+    before = build("before", steps=steps)
+    for busy, slowdown in ((0, 5), (2, 25)):
+        after = {more: rebuilt(steps, more) for more in (0, slowdown)}
+        others = [subprocess.Popen(["sh", "-c", "while :; do :; done"]) for _ in range(busy)]
+        try:
+            print(f"Two build folders, beside {busy} busy processes, {tries} tries:")
+            for percent, folder in after.items():
+                started = time.perf_counter()
+                ours = sum(raises_alarm(before, folder) for _ in range(tries))
+                seconds = (time.perf_counter() - started) / tries
+                theirs = sum(hyperfine_raises_alarm(before, folder, seconds) for _ in range(tries))
+                print(f"  {percent:3}% more work: accept compare {ours / tries:6.1%} in {seconds:.2f} s")
+                print(f"    hyperfine and a t-test, in as long: {theirs / tries:6.1%}", flush=True)
+        finally:
+            for process in others:
+                process.kill()
+
+
+def stored() -> None:
     steps, occasions = 5_000_000, 15
     slowdowns = (0, 25, 50, 100)
     before = build("before", steps=steps)
-    after = {more: build(f"after{more}", steps=steps * (100 + more) // 100, edition=1) for more in slowdowns}
+    after = {more: rebuilt(steps, more) for more in slowdowns}
     old = []
     new: dict[int, list[Path]] = {percent: [] for percent in slowdowns}
     for index in range(occasions):
@@ -104,11 +134,11 @@ def alarms() -> None:
         for percent in slowdowns:
             new[percent].append(occasion(after[percent], f"new{percent}-{index}"))
         time.sleep(0.2)
-    print(f"Alarms between {occasions} occasions of one build and {occasions} of another:")
+    print(f"Stored results, from {occasions} occasions of one build and {occasions} of another:")
     for percent in slowdowns:
         pairs = list(itertools.product(old, new[percent]))
         ours = sum(raises_alarm(*pair) for pair in pairs) / len(pairs)
-        theirs = sum(t_test_raises_alarm(*pair) for pair in pairs) / len(pairs)
+        theirs = sum(t_test_raises_alarm(*map(times_in, pair)) for pair in pairs) / len(pairs)
         print(f"  host, {percent:3}% more work: accept compare {ours:6.1%}, a t-test {theirs:6.1%}")
 
 
@@ -120,6 +150,6 @@ def emulated() -> None:
         print(f"Emulated, {percent}% more work: {'alarm' if raises_alarm(old, new) else 'no alarm'}")
 
 
-PARTS = {part.__name__: part for part in (overhead, cached, alarms, emulated)}
+PARTS = {part.__name__: part for part in (overhead, cached, alternation, stored, emulated)}
 for chosen in sys.argv[3:] or PARTS:
     PARTS[chosen]()

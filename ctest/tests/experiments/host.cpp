@@ -11,7 +11,7 @@ using namespace Accept::tests;
 
 TEST_CASE("variants are sorted, and the optimal ones meet the test inputs", "[host]") {
   const Subject subject("verdicts", "host", R"(
-    accept_add_benchmark(b SOURCES work.c TEST_ARGS test METRIC mean-relative-error)
+    accept_add_benchmark(b SOURCES work.c TEST_ARGS test METRIC mean-relative-error MAX_ERROR 0.3)
     accept_add_variant(b exact DEFINITIONS COST=50)
     accept_add_variant(b rough SWEEP ANSWER 90 80 60 DEFINITIONS COST=25 ANSWER=1)
     accept_add_variant(b slow DEFINITIONS COST=200)
@@ -76,7 +76,7 @@ TEST_CASE("after an edit, exactly what changed runs again", "[host]") {
   const auto lists = [](std::string_view settings) {
     return fmt::format(R"(
       add_library(shared SHARED shared.c)
-      accept_add_benchmark(b SOURCES work.c {})
+      accept_add_benchmark(b SOURCES work.c MAX_ERROR 0.3 {})
       accept_add_variant(b v DEFINITIONS COST=50 ANSWER=90 [[WITH="edit.h"]])
       accept_add_benchmark(other SOURCES work.c INPUTS folder)
       target_link_libraries(other PRIVATE -Wl,--no-as-needed shared))",

@@ -12,6 +12,12 @@ using namespace Accept::tests;
 
 namespace {
 
+void add_run(Series& series, double seconds) {
+  Run& run = series.runs.emplace_back();
+  run.status = Status::kPassed;
+  run.roi_seconds = seconds;
+}
+
 Findings timed(const std::string& key, const std::vector<double>& times, bool emulated = false) {
   Series series;
   series.name = series.benchmark = "b";
@@ -19,7 +25,7 @@ Findings timed(const std::string& key, const std::vector<double>& times, bool em
   series.emulated = emulated;
   series.key = key;
   series.verdict = Verdict::kPrecise;
-  for (const double time : times) series.runs.push_back({.status = Status::kPassed, .roi_seconds = time});
+  for (const double time : times) add_run(series, time);
   Findings findings;
   findings.series = {series};
   return findings;
@@ -72,16 +78,16 @@ TEST_CASE("variants are sorted as the definition of dominance says", "[method]")
       one.speedup = Estimate{0.5 * static_cast<double>(1 + random() % 6)};
       one.error = Estimate{0.125 * static_cast<double>(random() % 4)};
     }
-    sort_variants(all, 0.25);
+    sort_variants(all);
     for (const Series& one : all) {
       const double speedup = one.speedup->value, error = one.error->value;
       const bool is_beaten = std::ranges::any_of(all, [&](const Series& other) {
         return other.speedup->value >= speedup && other.error->value <= error &&
                (other.speedup->value > speedup || other.error->value < error);
       });
-      REQUIRE(one.verdict == (speedup <= 1 || error > 0.25 ? Verdict::kBad
-                              : is_beaten                  ? Verdict::kDominated
-                                                           : Verdict::kOptimal));
+      REQUIRE(one.verdict == (speedup <= 1 ? Verdict::kBad
+                              : is_beaten  ? Verdict::kDominated
+                                           : Verdict::kOptimal));
     }
   }
 }
@@ -104,14 +110,41 @@ TEST_CASE("drift between two occasions raises few false alarms, and hides no lar
   CHECK(caught >= 990);
 }
 
+TEST_CASE("runs in turns show a small slow-down through any drift", "[method]") {
+  std::mt19937 random(4);
+  std::normal_distribution<double> drift(0, 0.1), noise(0, 0.03);
+  const auto alarms = [&](double slow_down) {
+    int count = 0;
+    for (int trial = 0; trial < 300; ++trial) {
+      Findings before = timed("old", {}), after = timed("new", {});
+      double speed = 1;
+      const auto run_more = [&](const Series& series) {
+        const std::size_t had = series.runs.size();
+        for (std::size_t i = 0; had < 700 && i < std::max<std::size_t>(had, 6); ++i) {
+          speed *= std::exp(drift(random));
+          add_run(before.series[0], speed * std::exp(noise(random)));
+          add_run(after.series[0], speed * slow_down * std::exp(noise(random)));
+        }
+        return had < 700;
+      };
+      run_more(after.series[0]);
+      count += !passes(compare(before, after, {}, run_more));
+    }
+    return count;
+  };
+  CHECK(alarms(1) <= 15);
+  CHECK(alarms(1.05) >= 290);
+}
+
 TEST_CASE("compare gives a verdict only where it can", "[method]") {
   const std::vector<double> ones(5, 1), twos(5, 2);
   CHECK(compared(timed("a", {1}, true), timed("b", {1.02}, true)).time == Change::kWorse);
   CHECK(compared(timed("a", {1}, true), timed("b", {1.002}, true)).time == Change::kSame);
   CHECK(compared(timed("a", twos), timed("b", ones)).time == Change::kBetter);
-  CHECK(compared(timed("a", {1}), timed("b", {2})).time == Change::kInconclusive);
+  CHECK(compared(timed("a", {1}), timed("b", {2})).is_incomplete);
+  CHECK(compared(timed("a", {1, 2}), timed("b", {10, 30})).is_incomplete);
   CHECK(compared(timed("a", ones), timed("b", std::vector(5, 1.05))).time == Change::kInconclusive);
-  CHECK(compared(timed("a", ones), timed("a", twos)).time == Change::kInconclusive);
+  CHECK(passes(compare(timed("a", ones), timed("a", twos), {})));
 
   Findings slower = timed("b", twos);
   SECTION("the program waited for its core") {
@@ -120,11 +153,11 @@ TEST_CASE("compare gives a verdict only where it can", "[method]") {
   }
   SECTION("the CPU differs") {
     slower.series[0].hardware = "another";
-    CHECK(compared(timed("a", ones), slower).time == Change::kNotCompared);
+    CHECK(compared(timed("a", ones), slower).is_incomplete);
   }
   SECTION("the inputs differ") {
     slower.series[0].inputs_hash = "other";
-    CHECK(compared(timed("a", ones), slower).time == Change::kInconclusive);
+    CHECK(compared(timed("a", ones), slower).is_incomplete);
   }
   SECTION("one is from a board and one from the emulator") {
     Findings board = timed("b", twos, true);
@@ -147,10 +180,19 @@ TEST_CASE("compare gives a verdict only where it can", "[method]") {
     }
     CHECK_FALSE(passes(compare(before, slower, {})));
     CHECK_THAT(format_comparisons(compare(before, slower, {})),
-               Contains("NOT MEASURED") && Contains("1 measured before and not now"));
+               Contains("NOT COMPARED") && Contains("1 not compared"));
     CHECK_FALSE(passes(compare(slower, slower, {})));
   }
+  SECTION("an output that nothing scores differs now") {
+    Findings before = timed("a", twos);
+    before.series[0].output_differs = false;
+    slower.series[0].output_differs = true;
+    CHECK(compared(before, slower).is_regression());
+  }
   SECTION("errors") {
+    Findings rescored = scored({0.1, 0.1});
+    rescored.series[0].scorer_hash = "another script";
+    CHECK(compared(rescored, scored({0.1, 0.1})).is_incomplete);
     CHECK(compared(scored({0.1, 0.1}), scored({0.11, 0.11})).error == Change::kWorse);
     CHECK(compared(scored({0, 0}), scored({0, 0})).error == Change::kSame);
     CHECK(compared(scored({0.1, 0.2, 0.05}), scored({0.2, 0.08, 0.15})).error == Change::kInconclusive);
@@ -159,7 +201,10 @@ TEST_CASE("compare gives a verdict only where it can", "[method]") {
 
 TEST_CASE("a journal that is cut at any byte gives just its whole lines", "[method]") {
   const fs::path folder = fresh_folder("experiment journal");
-  const std::string line = to_json_line({.repetition = 7, .reason = "two\nlines"}), text = line + line;
+  Run stored;
+  stored.repetition = 7;
+  stored.reason = "two\nlines";
+  const std::string line = to_json_line(stored), text = line + line;
   for (std::size_t size = 0; size <= text.size(); ++size) {
     write_file(folder / "writer.log", text.substr(0, size));
     std::size_t runs = 0;

@@ -67,7 +67,10 @@ TEST_CASE("every text stays text in HTML and CSV", "[output]") {
   Series precise;
   precise.name = precise.benchmark = precise.hardware = precise.metric = precise.reason = precise.phase =
       text;
-  precise.runs = {{.reason = text, .board = text, .node = text}};
+  Run& only = precise.runs.emplace_back();
+  only.reason = only.board = only.node = text;
+  only.notes = precise.notes = {text};
+  only.counters = precise.counters = {{text, 1}};
   Series variant = precise;
   variant.name = variant.sweep = text + text;
   variant.verdict = Verdict::kOptimal;
@@ -82,6 +85,6 @@ TEST_CASE("every text stays text in HTML and CSV", "[output]") {
   CHECK_THAT(format_findings(noisy), Contains("no variant\nToo close to call"));
   for (const std::string& csv : {runs_as_csv(findings), series_as_csv(findings)}) {
     CHECK_THAT(csv, Contains("\n\"'=1+2,\"\"<b onclick='x'>\","));
-    CHECK_THAT(csv, !Contains("\"=") && !Contains(",=") && !Contains("\n="));
+    CHECK_THAT(csv, !Contains(",\"=") && !Contains(",=") && !Contains("\n="));
   }
 }

@@ -16,7 +16,7 @@ using namespace Accept::tests;
 namespace {
 
 constexpr char kPair[] = R"(
-  accept_add_benchmark(b SOURCES work.c INPUTS input.txt METRIC mean-relative-error)
+  accept_add_benchmark(b SOURCES work.c INPUTS input.txt METRIC mean-relative-error OUTPUT stdout.txt)
   target_compile_definitions(b PRIVATE [[WITH="edit.h"]])
   accept_add_variant(b v DEFINITIONS COST=50))";
 
@@ -46,12 +46,13 @@ TEST_CASE("killed at 20 random points, an experiment ends with every run once", 
   const Subject subject("kills", "host", kPair);
   prepare(subject, R"(fprintf(fopen("unique.txt", "w"), "%d", getpid());)");
   const std::string marker = fmt::format("ACCEPT_TEST_MARKER={}", getpid());
+  const Words environment{marker, "PAUSE=1000"};
   const Words options{"--no-build", "--reps", "200", "--test-reps", "200", "-j2"};
   std::mt19937 random(3);
   for (int kill = 0; kill < 20; ++kill) {
     // The experiment is stopped in its tracks between looks, so that it cannot finish however slow we are.
     const long target = lines_in(subject.marks) + static_cast<long>(random() % 50);
-    Process process(subject.command(options, {marker, "PAUSE=1000"}));
+    Process process(subject.command(options, environment));
     for (const Deadline end = after(120); lines_in(subject.marks) < target && !is_past(end);) {
       process.signal(SIGCONT);
       std::this_thread::sleep_for(std::chrono::microseconds(random() % 3000));
@@ -61,7 +62,7 @@ TEST_CASE("killed at 20 random points, an experiment ends with every run once", 
     REQUIRE(process.wait(after(30)) == SIGKILL);
   }
   CHECK(eventually([&] { return processes_with(marker).empty(); }));
-  REQUIRE_RUNS(subject.exp(options));
+  REQUIRE_RUNS(subject.exp(options, environment));
   CHECK(subject.findings().series.size() == 4);
   check_complete(subject.findings(), 200, 200);
   CHECK(stored_runs(subject) == 800);
@@ -74,12 +75,13 @@ TEST_CASE("a run that is disturbed is not stored", "[resume]") {
   prepare(subject, "");
   const std::string marker = fmt::format("ACCEPT_TEST_MARKER={}", getpid());
   const fs::path gate = subject.source / "gate";
+  const Words environment{marker, "GATE=" + gate.native()};
   const auto disturbed = [&](const std::function<void(const Process&)>& disturb,
                              const Words& options = {"--no-build", "-j1"}) {
     write_file(gate, "");
     subject.take_marks();
     const Fd output = memory_file();
-    Command command = subject.command(options, {marker, "GATE=" + gate.native()});
+    Command command = subject.command(options, environment);
     command.descriptors = {{2, output.get()}};
     Process process(command);
     REQUIRE(eventually([&] { return fs::exists(subject.marks); }));
@@ -101,8 +103,8 @@ TEST_CASE("a run that is disturbed is not stored", "[resume]") {
   subject.take_marks();
 
   // Two at once take turns.
-  Process first(subject.command({"--no-build"}));
-  REQUIRE_RUNS(subject.exp({"--no-build"}));
+  Process first(subject.command({"--no-build"}, environment));
+  REQUIRE_RUNS(subject.exp({"--no-build"}, environment));
   CHECK(first.wait(after(60)) == 0);
   CHECK(subject.count_marks() == Counts{{"b", 10}, {"b.v", 10}});
 
@@ -111,7 +113,8 @@ TEST_CASE("a run that is disturbed is not stored", "[resume]") {
       disturbed([](const Process& process) { process.signal(SIGINT); }, {"--no-build", "-j1", "--force"});
   CHECK_THAT(forced.output, Contains("Carry on without --force"));
   CHECK(stored_runs(subject) == 20);
-  REQUIRE_RUNS(subject.exp({"--no-build", "--force", "--reps", "2", "--test-reps", "1"}));
+  fs::remove(gate);
+  REQUIRE_RUNS(subject.exp({"--no-build", "--force", "--reps", "2", "--test-reps", "1"}, environment));
   CHECK(stored_runs(subject) == 6);
 }
 

@@ -31,7 +31,8 @@ function(add_fuzzer name)
 endfunction()
 
 add_fuzzer(decoder results/decoder.cpp)
-add_fuzzer(outputs results/metrics.cpp results/old_log.cpp)
+add_fuzzer(outputs metrics/key_columns.cpp metrics/metrics.cpp metrics/names.cpp metrics/picture.cpp
+           metrics/scanner.cpp metrics/text_values.cpp results/old_log.cpp)
 add_fuzzer(program results/elf.cpp)
 add_fuzzer(options ../runtime/harness/command_line.cpp)
 target_include_directories(fuzz-options PRIVATE "${top}/../runtime/harness/include")

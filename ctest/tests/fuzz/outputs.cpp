@@ -1,6 +1,6 @@
 #include <stdexcept>
 
-#include "results/metrics.hpp"
+#include "metrics/metrics.hpp"
 #include "results/old_log.hpp"
 
 using namespace Accept;
@@ -14,10 +14,12 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
     }
   };
   may_refuse([&] { split_old_log({data, size}, kOldCounterHz); });
+  const std::vector<unsigned> columns(size % 3 == 0, 2);
   for (const char* metric :
        {"mean-relative-error", "row-relative-error", "rmse", "image-difference", "miss-rate"}) {
     may_refuse([&] {
-      if (!(measure_error(metric, size % 5 ? "output" : "output.f32", first, second) >= 0)) __builtin_trap();
+      if (!(measure_error(metric, size % 5 ? "output" : "output.f32", first, second, columns) >= 0))
+        __builtin_trap();
     });
   }
   return 0;

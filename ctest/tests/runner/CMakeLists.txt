@@ -1,5 +1,6 @@
 accept_add_tests(results SOURCES decoder.cpp metrics.cpp)
-accept_add_tests(runner SOURCES command_line.cpp emulator.cpp fixtures.cpp programs.cpp variants.cpp
-                 USES accept_runs TAGS command-line emulator fixtures programs variants FIXTURES accept.programs)
+accept_add_tests(runner SOURCES command_line.cpp emulator.cpp fixtures.cpp programs.cpp variants.cpp verdicts.cpp
+                 USES accept_runs TAGS command-line emulator fixtures programs python2 variants verdicts
+                 FIXTURES accept.programs)
 accept_add_tests(runtime SOURCES debug.cpp endings.cpp USES accept_runs TAGS debug debug-owner endings
                  FIXTURES accept.programs)

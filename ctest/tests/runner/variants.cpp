@@ -58,10 +58,10 @@ TEST_CASE("ACCEPT's applications build unchanged, and their scripts score every 
   project.copy("app_mk");
   const std::string load = "def load(): return 0\n";
   const std::tuple<std::string, std::string, std::string> bad_scripts[] = {
-      {"bad-print", "print 'hello'", "This looks like Python 2"},
+      {"bad-print", "print 'hello'", "Python 2. Name its interpreter with PYTHON python2.7"},
       {"bad-xrange", load + "def score(a, b): return len(xrange(0))", "This looks like Python 2"},
       {"bad-exit", "import sys\nsys.exit()", "SystemExit"},
-      {"bad-range", load + "def score(a, b): return 7", "from 0 to 1, and returned 7"},
+      {"bad-range", load + "def score(a, b): return 7", "up to 1, and returned 7"},
       {"bad-nan", load + "def score(a, b): return float('nan')", "returned nan"},
       {"bad-missing", load, "does not define score()"},
   };

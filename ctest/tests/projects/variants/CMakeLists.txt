@@ -2,7 +2,8 @@ cmake_minimum_required(VERSION 3.25)
 project(Variants C)
 find_package(Accept REQUIRED)
 
-accept_add_benchmark(scale SOURCES scale.c ARGS 1 TEST_ARGS 100 METRIC mean_relative_error LABELS mine)
+accept_add_benchmark(scale SOURCES scale.c ARGS 1 TEST_ARGS 100 METRIC mean_relative_error OUTPUT stdout.txt
+                     LABELS mine)
 accept_run_on_zynq(scale)
 accept_add_variant(scale near DEFINITIONS FACTOR=1.05 LABELS extra)
 accept_add_variant(scale far DEFINITIONS FACTOR=1.5)

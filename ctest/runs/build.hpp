@@ -1,0 +1,16 @@
+// Building what is stale, so that a program that does not compile stops only itself.
+#pragma once
+
+#include "boards/job.hpp"
+#include "runs/description.hpp"
+
+namespace Accept {
+
+// Builds every program that can be built. The build's text goes to standard error.
+void build_programs(const fs::path& build_folder, const Listener& listener);
+
+// Why the program's file is not up to date, or nothing if it is. It builds the program only if the last
+// build_programs() failed or has not ended.
+std::string build_error(const Description& description, const Listener& listener);
+
+}  // namespace Accept
