@@ -19,7 +19,7 @@ if(CMAKE_CONFIGURATION_TYPES AND CMAKE_GENERATOR MATCHES "Multi-Config")
   message(FATAL_ERROR "Accept keeps one set of results in a build folder. Use -G Ninja, not ${CMAKE_GENERATOR}.")
 endif()
 
-foreach(accept_file arguments description finish fixtures programs tests)
+foreach(accept_file arguments clones description environment finish fixtures folders programs recorders tests)
   include("${CMAKE_CURRENT_LIST_DIR}/internal/${accept_file}.cmake")
 endforeach()
 foreach(accept_file add_benchmark add_header_library add_network add_variant embed_source run_on_zynq)

@@ -18,14 +18,18 @@
 #   LABELS <label>...       for CTest; variants get them too
 #   METRIC <name>           scores variants: mean-relative-error, row-relative-error, rmse, image-difference
 #                           or miss-rate
-#   OUTPUT <file>           the file that METRIC reads; default the console text
+#   OUTPUT <file>           the file that METRIC reads, or stdout.txt for the console text alone; by default
+#                           it reads the console text, and written files must not differ
+#   COLUMNS <n>...          the columns of a table that METRIC reads, counted from 1
 #   EVAL <eval.py>          scores variants with the script's load() and score() instead
-#   MAX_ERROR <fraction>    the error above which a variant fails; default 0.1
+#   PYTHON <program>        the interpreter of EVAL, as a name on PATH or a path; default ACCEPT_PYTHON
+#   MAX_ERROR <fraction>    the error above which a variant fails, in CTest and `accept exp`; default 0.1
 function(accept_add_benchmark name)
   _accept_parse_arguments(1 ${ARGC}
-    "DATA;TEST_DATA;STDIN;EXIT_CODE;SKIP_CODE;EXPECT;TIMEOUT;STACK;METRIC;OUTPUT;EVAL;MAX_ERROR"
-    "SOURCES;ARGS;TEST_ARGS;INPUTS;LABELS")
-  if(NOT arg_SOURCES)
+    "DATA;TEST_DATA;STDIN;EXIT_CODE;SKIP_CODE;EXPECT;TIMEOUT;STACK;METRIC;OUTPUT;EVAL;PYTHON;MAX_ERROR"
+    "SOURCES;ARGS;TEST_ARGS;INPUTS;LABELS;COLUMNS")
+  _accept_check_new_name("${name}")
+  if("${arg_SOURCES}" STREQUAL "")
     message(FATAL_ERROR "${call}: SOURCES must name at least one file.")
   endif()
   _accept_check_number(EXIT_CODE integer "a whole number")
@@ -40,6 +44,8 @@ function(accept_add_benchmark name)
     target_compile_options(${name} BEFORE PRIVATE -O2)
   endif()
   _accept_set_stack(${name})
+  _accept_avoid_result_files(${name})
+  _accept_note_folder()
 
   set(settings "")
   _accept_set_words(ARGS args)
@@ -57,11 +63,20 @@ function(accept_add_benchmark name)
   _accept_set_text(EXPECT expect)
   _accept_set_text(METRIC metric)
   _accept_set_text(OUTPUT output)
+  if("COLUMNS" IN_LIST given)
+    _accept_list_columns()
+    _accept_set_words(COLUMNS columns)
+  endif()
+  if(DEFINED arg_EVAL)
+    _accept_choose_python()
+    _accept_set_text(PYTHON python)
+  endif()
   set_target_properties(${name} PROPERTIES ACCEPT_SETTINGS "${settings}" ACCEPT_LABELS "${arg_LABELS}"
                         ACCEPT_IS_BENCHMARK TRUE ACCEPT_SCORED_BY "${arg_METRIC}${arg_EVAL}")
   if(NOT ACCEPT_ZYNQ)
     _accept_add_test(${name})
   endif()
+  _accept_add_recorder(${name})
 endfunction()
 
 function(_accept_check_scoring)
@@ -69,6 +84,10 @@ function(_accept_check_scoring)
     message(FATAL_ERROR "${call}: give METRIC or EVAL, not both.")
   elseif(DEFINED arg_OUTPUT AND NOT DEFINED arg_METRIC)
     message(FATAL_ERROR "${call}: OUTPUT names the file that METRIC reads, so give METRIC too.")
+  elseif("COLUMNS" IN_LIST given AND NOT DEFINED arg_METRIC)
+    message(FATAL_ERROR "${call}: COLUMNS chooses what METRIC reads, so give METRIC too.")
+  elseif(DEFINED arg_PYTHON AND NOT DEFINED arg_EVAL)
+    message(FATAL_ERROR "${call}: PYTHON names the interpreter of EVAL, so give EVAL too.")
   elseif(DEFINED arg_MAX_ERROR AND NOT DEFINED arg_METRIC AND NOT DEFINED arg_EVAL)
     message(FATAL_ERROR "${call}: MAX_ERROR needs METRIC or EVAL to measure the error.")
   elseif(DEFINED arg_OUTPUT AND arg_OUTPUT MATCHES "^/|(^|/)\\.\\.(/|$)")
@@ -84,6 +103,44 @@ function(_accept_check_scoring)
     set(arg_METRIC ${metric} PARENT_SCOPE)
   endif()
 endfunction()
+
+# Sets json_COLUMNS.
+function(_accept_list_columns)
+  if(arg_METRIC STREQUAL "image-difference")
+    message(FATAL_ERROR "${call}: COLUMNS is for tables, and image-difference reads an image.")
+  elseif("${arg_COLUMNS}" STREQUAL "")
+    message(FATAL_ERROR "${call}: COLUMNS must name at least one column.")
+  endif()
+  set(columns "")
+  foreach(word ${arg_COLUMNS})
+    string(REGEX MATCH "[1-9][0-9]*$" column "${word}")
+    if(NOT word MATCHES "^0*[1-9][0-9]*$" OR column GREATER 999999999)
+      message(FATAL_ERROR "${call}: COLUMNS has \"${word}\". Each must be a whole number from 1 to 999999999.")
+    elseif(column IN_LIST columns)
+      message(FATAL_ERROR "${call}: COLUMNS names column ${column} twice.")
+    endif()
+    list(APPEND columns ${column})
+  endforeach()
+  list(JOIN columns ", " json)
+  set(json_COLUMNS "${json}" PARENT_SCOPE)
+endfunction()
+
+# Sets arg_PYTHON to a bare name or an absolute path. A link is not followed, which would leave a virtual environment.
+function(_accept_choose_python)
+  set(program "${ACCEPT_PYTHON}")
+  set(base "${CMAKE_SOURCE_DIR}")
+  if(DEFINED arg_PYTHON)
+    set(program "${arg_PYTHON}")
+    set(base "${CMAKE_CURRENT_SOURCE_DIR}")
+  endif()
+  if(program STREQUAL "")
+    message(FATAL_ERROR "${call}: EVAL needs an interpreter, and ACCEPT_PYTHON is empty. Set it, or give PYTHON.")
+  elseif(program MATCHES "/")
+    cmake_path(ABSOLUTE_PATH program BASE_DIRECTORY "${base}" NORMALIZE)
+  endif()
+  set(arg_PYTHON "${program}" PARENT_SCOPE)
+endfunction()
+set(ACCEPT_PYTHON python3 CACHE STRING "The interpreter of eval.py: a name on PATH, or a path")
 
 # Sets json_INPUTS. An absolute path within this directory's folders can be opened by its relative name too.
 function(_accept_list_inputs target)

@@ -21,7 +21,7 @@ function(accept_add_header_library name)
   endif()
 
   string(REGEX MATCH "^[^/]+" top "${arg_HEADER}")
-  set(private "${CMAKE_BINARY_DIR}/accept-include/${name}")
+  set(private "${CMAKE_BINARY_DIR}/accept-include/${name}/include")
   file(MAKE_DIRECTORY "${private}")
   file(CREATE_LINK "${${folder}}/${top}" "${private}/${top}" SYMBOLIC)
   add_library(${name} INTERFACE)

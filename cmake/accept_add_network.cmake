@@ -3,9 +3,10 @@
 # Adds the library <name>, whose header <name>_network.h declares <name>_network for accept/npu.h.
 #
 #   FILE <file>               a network from `accept train` or from FANN's fann_save
-#   TRAIN_ON <source>         adds the target <name>-train, which writes FILE. The source is a benchmark, run
-#                             with its ARGS and DATA, or a file of FANN's training data. Until FILE exists,
-#                             everything builds and running the network fails.
+#   TRAIN_ON <source>         adds the target <name>-train, which writes FILE. The source is a benchmark or a
+#                             variant, run with its ARGS and DATA, or a file of FANN's training data. If a
+#                             benchmark does not use the network, its first NPU variant that does is recorded.
+#                             Until FILE exists, everything builds and running the network fails.
 #   TOPOLOGY <n>...           for TRAIN_ON: the width of a row of inputs, then that of each layer
 #   TRAIN_OPTIONS <word>...   further options for `accept train`
 #   INPUT_RANGE <min> <max>   the span of the inputs, for fixed-point back ends; FANN's files lack it
@@ -13,6 +14,7 @@ function(accept_add_network name)
   _accept_parse_arguments(1 ${ARGC} "FILE;TRAIN_ON" "TOPOLOGY;TRAIN_OPTIONS;INPUT_RANGE")
   list(JOIN arg_TOPOLOGY "-" topology)
   _accept_check_network()
+  _accept_check_new_name(${name})
 
   set(folder "${CMAKE_CURRENT_BINARY_DIR}/${name}-network")
   set(sources "${folder}/mlp.cpp" "${folder}/baseline.cpp")
@@ -35,10 +37,10 @@ function(accept_add_network name)
   else()
     _accept_find_file(file ${name} FILE "${arg_FILE}")
   endif()
-  # The depfile names FILE, since DEPENDS cannot name a file that may be absent.
+  # The depfile names FILE, since DEPENDS cannot name a file that may be absent. The name may be one of CMake's keywords.
   add_custom_command(
     OUTPUT ${sources} "${folder}/mlp.hpp" "${folder}/include/${name}_network.h"
-    COMMAND Accept::accept generate-network ${name} "${file}" "${folder}" ${options}
+    COMMAND Accept::accept generate-network $<1:${name}> "${file}" "${folder}" ${options}
     DEPENDS Accept::accept DEPFILE "${folder}/network.d"
     COMMENT "Generating the network ${name}" VERBATIM)
 endfunction()
@@ -74,20 +76,16 @@ function(_accept_add_network_checks)
   endforeach()
 endfunction()
 
-# What is not a file is taken for a benchmark, which may be added later.
+# What is not a file is taken for a benchmark or a variant, which may be added later.
 function(_accept_add_training source)
   cmake_path(ABSOLUTE_PATH source OUTPUT_VARIABLE samples)
   set(options ${ARGN})
-  set(programs Accept::accept)
   if(TARGET "${source}" OR NOT EXISTS "${samples}" OR IS_DIRECTORY "${samples}")
-    _accept_clone_benchmark(${name}-record "${source}" EXCLUDE_FROM_ALL)
-    set_property(TARGET ${name}-record PROPERTY ACCEPT_NPU record)
-    target_link_libraries(${name}-record PRIVATE Accept::npu)
-    _accept_description_file(samples ${name}-record)
-    list(APPEND options --record ${name})
-    list(APPEND programs ${name}-record)
+    _accept_train_on_program(${name} "${source}")
+    _accept_recorders_file(samples ${name})
+    list(APPEND options --record=${name})
   endif()
   add_custom_target(${name}-train COMMAND Accept::accept train "${samples}" ${options}
                     COMMENT "Training the network ${name}" USES_TERMINAL VERBATIM)
-  add_dependencies(${name}-train ${programs})
+  add_dependencies(${name}-train Accept::accept)
 endfunction()

@@ -1,12 +1,14 @@
 # accept_add_variant(<benchmark> <variant> [<keyword> <value>...]...)
 #
 # Builds a benchmark another way, as the executable and test <benchmark>.<variant>, and scores it against the
-# benchmark. It has the benchmark's sources, includes, definitions, options and libraries, later ones too.
+# benchmark. It is built as the benchmark is, with all that is added to that later, whichever folder declares it.
 #
+#   SOURCES <file>...       these replace the benchmark's
 #   NPU <back-end>          sends accept_npu_map through Accept::npu_<back-end>, and adds the label npu;
 #                           `fpga` adds rtl too. Off the Zynq, a variant on `fpga` or `snnap` is left out
 #   DEFINITIONS <def>...    these replace the benchmark's of the same name
-#   SWEEP <name> <value>... adds <benchmark>.<variant>-<value> for each value instead, with <name> defined as it
+#   SWEEP <name> <value>... adds <benchmark>.<variant>-<value> for each value instead, with <name> defined as it;
+#                           several make a grid, <benchmark>.<variant>-<value>-<value>, of up to 1024 variants
 #   OPTIONS <option>...     compile options
 #   LIBRARIES <lib>...      linked ahead of the benchmark's
 #   MAX_ERROR <fraction>    replaces the benchmark's
@@ -14,13 +16,15 @@
 #   LABELS <label>...       for CTest, beside the benchmark's
 #   WITHOUT_LABELS <label>...  those that it would get, and should not
 function(accept_add_variant benchmark variant)
-  if(variant MATCHES "^(NPU|DEFINITIONS|SWEEP|OPTIONS|LIBRARIES)$")
+  if(variant STREQUAL "")
+    message(FATAL_ERROR "accept_add_variant(${benchmark}): give the variant a name.")
+  elseif(variant MATCHES "^(NPU|SOURCES|DEFINITIONS|SWEEP|OPTIONS|LIBRARIES)$")
     message(FATAL_ERROR "accept_add_variant(${benchmark}): give the variant a name before ${variant}.")
   endif()
   _accept_parse_arguments(2 ${ARGC} "NPU;MAX_ERROR;SKIP_CODE"
-    "DEFINITIONS;SWEEP;OPTIONS;LIBRARIES;LABELS;WITHOUT_LABELS")
+    "SOURCES;DEFINITIONS;SWEEP;OPTIONS;LIBRARIES;LABELS;WITHOUT_LABELS")
   set(is_benchmark FALSE)
-  if(TARGET ${benchmark})
+  if(TARGET "${benchmark}")
     get_property(is_benchmark TARGET ${benchmark} PROPERTY ACCEPT_IS_BENCHMARK)
   endif()
   if(NOT is_benchmark)
@@ -29,46 +33,80 @@ function(accept_add_variant benchmark variant)
   _accept_check_number(MAX_ERROR number "a fraction, such as 0.05 for 5%")
   _accept_check_number(SKIP_CODE integer "a whole number")
   get_property(scored_by TARGET ${benchmark} PROPERTY ACCEPT_SCORED_BY)
-  if(DEFINED arg_MAX_ERROR AND NOT scored_by)
+  if(DEFINED arg_MAX_ERROR AND "${scored_by}" STREQUAL "")
     message(FATAL_ERROR "${call}: MAX_ERROR needs the benchmark to have METRIC or EVAL to measure the error.")
   endif()
-
-  get_property(elsewhere GLOBAL PROPERTY ACCEPT_NPU_BACKENDS_ELSEWHERE)
-  if(DEFINED arg_NPU AND arg_NPU IN_LIST elsewhere)
-    return()
+  if("SOURCES" IN_LIST given AND "${arg_SOURCES}" STREQUAL "")
+    message(FATAL_ERROR "${call}: SOURCES must name at least one file.")
   endif()
 
-  if(DEFINED arg_SWEEP)
-    _accept_add_sweep(${benchmark}.${variant})
+  string(JOIN ";" definitions ${arg_DEFINITIONS})
+  list(TRANSFORM definitions REPLACE "^-D(.*)" "\\1")
+  if(sweeps GREATER 0)
+    _accept_check_sweeps()
+    _accept_add_sweep(${benchmark}.${variant} 1)
   else()
     _accept_add_one_variant(${benchmark}.${variant})
   endif()
 endfunction()
 
-function(_accept_add_sweep family)
-  set(values "${arg_SWEEP}")
-  list(POP_FRONT values knob)
-  if(NOT knob MATCHES "^[A-Za-z_][A-Za-z0-9_]*$" OR "${values}" STREQUAL "")
-    message(FATAL_ERROR "${call}: SWEEP takes a macro's name and then its values, as in SWEEP STRIDE 2 4 8.")
-  endif()
+function(_accept_check_sweeps)
+  set(macros "")
+  set(size 1)
+  foreach(sweep RANGE 1 ${sweeps})
+    set(values "${sweep_${sweep}}")
+    list(POP_FRONT values macro)
+    if(NOT "${macro}" MATCHES "^[A-Za-z_][A-Za-z0-9_]*$" OR "${values}" STREQUAL "")
+      message(FATAL_ERROR "${call}: SWEEP takes a macro's name and then its values, as in SWEEP STRIDE 2 4 8.")
+    elseif(macro IN_LIST macros)
+      message(FATAL_ERROR "${call}: ${macro} is swept twice. Give all its values to one SWEEP.")
+    endif()
+    list(APPEND macros ${macro})
+    list(LENGTH values count)
+    math(EXPR size "${size} * ${count}")
+    if(size GREATER 1024)
+      message(FATAL_ERROR "${call}: SWEEP makes more than the limit of 1024 variants. Give fewer values.")
+    endif()
+  endforeach()
+endfunction()
+
+# Adds the variants of the SWEEP with this number and of those after it. The last one's make a curve, `family`.
+function(_accept_add_sweep family sweep)
+  set(values "${sweep_${sweep}}")
+  list(POP_FRONT values macro)
+  string(CONCAT fixed "${definitions}")
+  list(FILTER fixed EXCLUDE REGEX "^${macro}(=|$)")
   set(arg_SWEEP ${family})
-  set(fixed ${arg_DEFINITIONS})
-  list(FILTER fixed EXCLUDE REGEX "^${knob}(=|$)")
+  math(EXPR next "${sweep} + 1")
   foreach(value IN LISTS values)
     string(REGEX REPLACE "[^A-Za-z0-9_.+-]" "_" suffix "${value}")
-    if(TARGET ${family}-${suffix})
+    string(CONCAT definitions "${fixed}")
+    list(APPEND definitions "${macro}=${value}")
+    if(sweep LESS sweeps)
+      _accept_add_sweep(${family}-${suffix} ${next})
+    elseif(TARGET ${family}-${suffix})
       message(FATAL_ERROR "${call}: the value ${value} of SWEEP makes a second variant ${family}-${suffix}.")
+    else()
+      _accept_add_one_variant(${family}-${suffix})
     endif()
-    set(arg_DEFINITIONS ${fixed} "${knob}=${value}")
-    _accept_add_one_variant(${family}-${suffix})
   endforeach()
 endfunction()
 
 function(_accept_add_one_variant name)
-  _accept_clone_benchmark(${name} ${benchmark})
-  target_compile_definitions(${name} PRIVATE ${arg_DEFINITIONS})
+  get_property(elsewhere GLOBAL PROPERTY ACCEPT_NPU_BACKENDS_ELSEWHERE)
+  if(DEFINED arg_NPU AND arg_NPU IN_LIST elsewhere)
+    set_property(GLOBAL APPEND PROPERTY ACCEPT_VARIANTS_ELSEWHERE ${name})
+    return()
+  endif()
+
+  _accept_check_new_name("${name}")
+  _accept_clone_benchmark(${name} ${benchmark} ${benchmark})
+  set_target_properties(${name} PROPERTIES COMPILE_DEFINITIONS "${definitions}")
   target_compile_options(${name} PRIVATE ${arg_OPTIONS})
   set_property(TARGET ${name} APPEND PROPERTY LINK_LIBRARIES ${arg_LIBRARIES})
+  if(DEFINED arg_SOURCES)
+    _accept_replace_sources(${name})
+  endif()
   get_property(labels TARGET ${benchmark} PROPERTY ACCEPT_LABELS)
   if(DEFINED arg_NPU)
     _accept_use_backend(${name} ${arg_NPU})
@@ -89,6 +127,16 @@ function(_accept_add_one_variant name)
   if(on_zynq OR NOT ACCEPT_ZYNQ)
     _accept_add_test(${name})
   endif()
+  _accept_add_recorder(${name})
+endfunction()
+
+function(_accept_replace_sources target)
+  string(JOIN ";" sources ${arg_SOURCES})
+  set_target_properties(${target} PROPERTIES SOURCES "${sources}" ACCEPT_REPLACES_SOURCES TRUE)
+  # Only a target of this folder runs the folder's commands that generate sources.
+  add_custom_target(accept-sources-${target} SOURCES ${sources})
+  add_dependencies(accept-sources-${target} ${benchmark})
+  add_dependencies(${target} accept-sources-${target})
 endfunction()
 
 function(_accept_use_backend target backend)

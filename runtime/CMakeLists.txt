@@ -20,7 +20,10 @@ target_compile_options(accept_port PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-fno-except
 add_library(accept_runtime INTERFACE)
 add_library(Accept::runtime ALIAS accept_runtime)
 target_link_libraries(accept_runtime INTERFACE
-  accept_port "$<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:$<TARGET_OBJECTS:accept_port>>" m)
+  accept_port "$<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:$<TARGET_OBJECTS:accept_port>>" -lm)
+
+# Serves _accept_note_folder, which needs a target of a folder other than the user's.
+add_library(accept_link_scope INTERFACE)
 
 # The headers of ACCEPT's applications. As system headers, they give way to a user's own of the same names.
 target_include_directories(accept_port SYSTEM PUBLIC app_mk/include)

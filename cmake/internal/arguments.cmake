@@ -2,6 +2,7 @@
 
 # For a function whose first `positional` arguments are not keywords. `count` is its ${ARGC}.
 # Sets `call` for messages, arg_<keyword> as cmake_parse_arguments does, and json_ARGS and json_TEST_ARGS.
+# Only SWEEP may be repeated: `sweeps` counts them, and their words are in sweep_1, sweep_2 and so on.
 macro(_accept_parse_arguments positional count one_value many_values)
   set(index 0) # Spelled out, ARGV0 would be this macro's own.
   set(call "${CMAKE_CURRENT_FUNCTION}(${ARGV${index}})")
@@ -21,14 +22,25 @@ macro(_accept_parse_arguments positional count one_value many_values)
   unset(json_ARGS)
   unset(json_TEST_ARGS)
   set(keyword "")
+  set(given "")
+  set(sweeps 0)
   foreach(index RANGE ${positional} ${count})
-    set(word "${ARGV${index}}")
+    string(CONCAT word "${ARGV${index}}") # set() would take the word CACHE for its own.
     if(index EQUAL ${count})
       break()
     elseif(word IN_LIST keywords)
       set(keyword "${word}")
-      set(json_${keyword} "${json_${keyword}}")
+      if(keyword STREQUAL "SWEEP")
+        math(EXPR sweeps "${sweeps} + 1")
+        set(sweep_${sweeps} "")
+      elseif(keyword IN_LIST given)
+        message(FATAL_ERROR "${call}: ${keyword} is given twice. Give it once.")
+      endif()
+      list(APPEND given ${keyword})
+      set(json_${keyword} "")
       continue()
+    elseif(keyword STREQUAL "SWEEP")
+      list(APPEND sweep_${sweeps} "${word}")
     elseif(keyword MATCHES "ARGS$")
       _accept_json_string(text "${word}")
       string(APPEND json_${keyword} ", ${text}")

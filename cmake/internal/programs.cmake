@@ -1,67 +1,31 @@
-# Executables that are another executable built a different way.
+# What benchmarks and variants have in common as executables.
 
-# Adds the executable `name`, built from all that `benchmark` has by the end of configuring. It has a run
-# description, with the benchmark's settings, and no test.
-function(_accept_clone_benchmark name benchmark)
-  add_executable(${name} ${ARGN})
-  # The directory's options come with the benchmark's, in their place.
-  set_target_properties(${name} PROPERTIES ACCEPT_BENCHMARK ${benchmark} COMPILE_OPTIONS "" LINK_LIBRARIES "")
-  set_property(GLOBAL APPEND PROPERTY ACCEPT_CLONES ${name})
+function(_accept_check_new_name name)
+  if(TARGET "${name}")
+    message(FATAL_ERROR "${call}: there is a target called ${name} already. Choose another name.")
+  elseif(name MATCHES "^accept(\\.(build|open|release)|-(native|npu-rtl|programs))$")
+    message(FATAL_ERROR "${call}: Accept has a test or target of its own called ${name}. Choose another name.")
+  endif()
 endfunction()
 
-function(_accept_complete_clone name)
-  get_property(benchmark TARGET ${name} PROPERTY ACCEPT_BENCHMARK)
-  if(NOT TARGET "${benchmark}") # Only a network's recorder can be added before its benchmark.
-    message(FATAL_ERROR "accept_add_network: TRAIN_ON names ${benchmark}, which is neither a benchmark nor a file.")
+# Where the program is put, if the current folder declares it.
+function(_accept_output_folder result target)
+  get_property(folder TARGET ${target} PROPERTY RUNTIME_OUTPUT_DIRECTORY)
+  if(NOT "${folder}" MATCHES "^\\$<")
+    cmake_path(APPEND CMAKE_CURRENT_BINARY_DIR "${folder}" OUTPUT_VARIABLE folder)
   endif()
-  get_property(folder TARGET ${benchmark} PROPERTY SOURCE_DIR)
-  get_property(build_folder TARGET ${benchmark} PROPERTY BINARY_DIR)
-  get_property(sources TARGET ${benchmark} PROPERTY SOURCES)
-  foreach(source IN LISTS sources)
-    if(NOT IS_ABSOLUTE "${source}" AND NOT source MATCHES "^\\$<")
-      if(EXISTS "${folder}/${source}")
-        set(source "${folder}/${source}")
-      else()
-        set(source "${build_folder}/${source}")
-      endif()
-    endif()
-    set_property(TARGET ${name} APPEND PROPERTY SOURCES "${source}")
-  endforeach()
+  set(${result} "${folder}" PARENT_SCOPE)
+endfunction()
 
-  # CMake sorts definitions, and a directory's cannot be taken back. Options come after them all.
-  get_property(definitions TARGET ${name} PROPERTY COMPILE_DEFINITIONS)
-  foreach(definition IN LISTS definitions)
-    if(definition MATCHES "^([A-Za-z0-9_]+)(=|$)")
-      set_property(TARGET ${name} APPEND PROPERTY COMPILE_OPTIONS "-U${CMAKE_MATCH_1}" "-D${definition}")
+# Moves a program that would take the place of something that Accept or CTest writes in the build folder.
+function(_accept_avoid_result_files target)
+  set(folders "accept-(clones|executables|include|npu|runs|runtime)|experiment|logs|results|Testing")
+  if(target MATCHES "^(${folders}|report\\.html|results\\.(csv|json)|summary\\.csv)$")
+    _accept_output_folder(folder ${target})
+    cmake_path(SET folder NORMALIZE "${folder}/")
+    if(folder STREQUAL "${CMAKE_BINARY_DIR}/")
+      set_property(TARGET ${target} PROPERTY RUNTIME_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/accept-executables")
     endif()
-  endforeach()
-  list(FILTER definitions EXCLUDE REGEX "^[A-Za-z0-9_]+(=|$)")
-  set_property(TARGET ${name} PROPERTY COMPILE_DEFINITIONS ${definitions})
-
-  # The clone's own come last, so that they win.
-  foreach(property COMPILE_DEFINITIONS COMPILE_FEATURES COMPILE_OPTIONS INCLUDE_DIRECTORIES LINK_DIRECTORIES
-                   LINK_OPTIONS PRECOMPILE_HEADERS)
-    get_property(inherited TARGET ${benchmark} PROPERTY ${property})
-    get_property(own TARGET ${name} PROPERTY ${property})
-    if(property STREQUAL "COMPILE_OPTIONS" AND own)
-      list(REMOVE_ITEM inherited ${own}) # CMake keeps only the first of two equal options.
-    endif()
-    set_property(TARGET ${name} PROPERTY ${property} ${inherited} ${own})
-  endforeach()
-  # Here the first wins: a variant's library replaces what the benchmark's defines.
-  get_property(inherited TARGET ${benchmark} PROPERTY LINK_LIBRARIES)
-  set_property(TARGET ${name} APPEND PROPERTY LINK_LIBRARIES ${inherited})
-
-  foreach(property ACCEPT_STACK COMPILE_FLAGS C_EXTENSIONS C_STANDARD CXX_EXTENSIONS CXX_STANDARD
-                   INTERPROCEDURAL_OPTIMIZATION LINK_FLAGS)
-    get_property(inherited TARGET ${benchmark} PROPERTY ${property})
-    if(NOT "${inherited}" STREQUAL "")
-      set_property(TARGET ${name} PROPERTY ${property} "${inherited}")
-    endif()
-  endforeach()
-  get_property(dependencies TARGET ${benchmark} PROPERTY MANUALLY_ADDED_DEPENDENCIES)
-  if(dependencies)
-    add_dependencies(${name} ${dependencies})
   endif()
 endfunction()
 

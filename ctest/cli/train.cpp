@@ -1,5 +1,5 @@
 // `accept train`, and the hidden command behind accept_add_network.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/commands.hpp"
 #include "npu/record/format.hpp"
@@ -13,6 +13,8 @@
 namespace Accept {
 namespace {
 
+constexpr std::string_view kRecorderPrefix = "accept-record-";  // See cmake/internal/recorders.cmake.
+
 struct TrainOptions {
   std::string samples, output, topology, start, activation, metric = "rmse", recorded_network;
   bool search = false;
@@ -20,21 +22,34 @@ struct TrainOptions {
   training::Settings settings;
 };
 
-training::Samples record_samples(const fs::path& description_file, const std::string& network) {
-  const Description description = load_description(description_file);
-  const TemporaryFolder folder;
-  const Result result = execute(
-      description, {.phase = Phase::kTraining, .folder = folder.path(), .listener = terminal_listener()});
-  if (result.status != Status::kPassed) {
-    fail("cannot record {}. {}{}", description.benchmark, describe_ending(result),
-         last_lines(read_file(folder.path() / kConsoleFile), 10));
+// `list` names the descriptions of recorders, one a line: that of TRAIN_ON, then those of its NPU variants.
+// The rows come from the first that gives any.
+training::Samples record_samples(const fs::path& list, const std::string& network) {
+  const std::string text = read_file(list);
+  std::string failures;
+  std::vector<std::string> programs;
+  for (const std::string_view file : split(text, '\n')) {
+    const Description description = load_description(file);
+    const std::string& program = programs.emplace_back(description.name.substr(kRecorderPrefix.size()));
+    const TemporaryFolder folder;
+    const Result result = execute(
+        description, {.phase = Phase::kTraining, .folder = folder.path(), .listener = terminal_listener()});
+    const fs::path recording = folder.path() / kFilesFolder / (network + record::kSuffix);
+    if (result.status != Status::kPassed) {
+      failures += fmt::format("cannot record {}. {}{}", program, describe_ending(result),
+                              last_lines(read_file(folder.path() / kConsoleFile), 10));
+      // A variant may fail for reasons of its own, such as another network that is not trained yet.
+      if (programs.size() == 1) break;
+    } else if (fs::exists(recording)) {
+      fmt::print(stderr, "Recorded {}\n", program);
+      return training::parse_samples(read_file(recording));
+    }
   }
-  const fs::path recording = folder.path() / kFilesFolder / (network + record::kSuffix);
-  if (!fs::exists(recording)) {
-    fail("{} gave no rows to accept_npu_map(&{}_network, ...), so there is nothing to learn",
-         description.benchmark, network);
-  }
-  return training::parse_samples(read_file(recording));
+  if (!failures.empty()) fail("{}", failures);
+  if (programs.empty())
+    fail("the variant that {} is trained on runs only on the Zynq, so train it there", network);
+  fail("{} gave no rows to accept_npu_map(&{}_network, ...), so there is nothing to learn",
+       fmt::join(programs, ", "), network);
 }
 
 void train_network(const TrainOptions& options) {
@@ -140,7 +155,7 @@ void add_train_commands(CLI::App& app) {
   train->add_option("--effort", options->settings.effort, "Scales the number of steps (default 1)")
       ->check(CLI::Range(0.0, 1e4));
   train->add_option("--seed", options->settings.seed, "The same seed gives the same file (default 1)");
-  // With this, `samples` is the description of a program that records them.
+  // With this, `samples` lists the programs that may record them.
   train->add_option("--record", options->recorded_network)->group("");
   train->callback([options] { train_network(*options); });
 

@@ -84,6 +84,45 @@ TEST_CASE("a network is recorded, trained and used from within a library", "[wor
   check_untrained(project);
 }
 
+TEST_CASE("a network is trained on the variant that uses it", "[workflow]") {
+  const Project project("trained on a variant", "host");
+  project.write("main.c", R"(#include <m_network.h>
+    #include <n_network.h>
+    #include <named_network.h>
+    #include <stdio.h>
+    static void line(const float* x, float* y) { *y = 1 + SLOPE * *x; }
+    int main(void) {
+      float x[100], y[100];
+      for (int i = 0; i < 100; ++i) x[i] = i / 100.0F;
+      accept_npu_map(&NET, line, x, y, 100);
+      for (int i = 0; i < 100; ++i) printf("%f\n", y[i]);
+    })");
+  project.write("below/CMakeLists.txt", R"(add_compile_definitions(SLOPE=2 NET=m_network)
+    accept_add_benchmark(f SOURCES ../main.c METRIC rmse)
+    target_link_libraries(f PRIVATE m n named)
+    accept_add_variant(f plain NPU cpu)
+    accept_add_variant(f named NPU cpu DEFINITIONS NET=named_network))");
+  project.write_lists(R"(set(shape TOPOLOGY 1 2 1 TRAIN_OPTIONS --effort 0.1)
+    accept_add_network(m FILE m.network TRAIN_ON f ${shape})
+    add_subdirectory(below)
+    accept_add_network(n FILE n.network TRAIN_ON f ${shape})
+    accept_add_network(named FILE named.network TRAIN_ON f.named ${shape})
+    accept_add_network(unused FILE unused.network TRAIN_ON f ${shape})
+    accept_add_network(elsewhere FILE elsewhere.network TRAIN_ON f.fpga ${shape})
+    accept_add_variant(f fpga NPU fpga)
+    accept_add_variant(f late NPU cpu)
+    target_compile_definitions(f.late PRIVATE NET=n_network))");
+  REQUIRE_RUNS(project.configure());
+  CHECK_THAT(project.build("named-train").output, Contains("Recorded f.named\n"));
+  CHECK_THAT(project.build("m-train").output, Contains("Recorded f\n"));
+  CHECK_THAT(project.build("n-train").output, Contains("Recorded f.late\n"));
+  CHECK_THAT(project.build("unused-train").output, Contains("f, f.named, f.late gave no rows"));
+  CHECK_THAT(project.build("elsewhere-train").output, Contains("runs only on the Zynq"));
+  REQUIRE_RUNS(project.ctest());
+  for (const char* variant : {"f.plain", "f.named", "f.late"}) CHECK(project.result(variant).error < 0.05);
+  CHECK_THAT(run({{"ninja", "-t", "commands", "all"}, project.binary}).output, !Contains("accept-record"));
+}
+
 TEST_CASE("a back end can refuse a network at build time, and only for its own variants", "[workflow]") {
   const Project project("refusal", "host");
   project.write("tiny.cpp", R"(#include <accept/npu_backend.h>

@@ -1,2 +1,2 @@
-accept_add_tests(package SOURCES diagnostics.cpp package.cpp toolchains.cpp
-                 TAGS catch2 diagnostics fetch package toolchains FIXTURES accept.installed)
+accept_add_tests(package SOURCES descriptions.cpp diagnostics.cpp inheritance.cpp package.cpp toolchains.cpp
+                 TAGS catch2 descriptions diagnostics fetch inheritance package toolchains FIXTURES accept.installed)

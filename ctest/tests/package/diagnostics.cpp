@@ -51,6 +51,33 @@ TEST_CASE("a mistake in a call names its cause and cure", "[diagnostics]") {
        "no NPU back end \"tpu\" in this build. Choose from cpu"},
       {benchmark + "accept_add_variant(b v MAX_ERROR 0.1)", "needs the benchmark to have METRIC"},
       {benchmark + "accept_add_variant(b v DEFINITIONS A=1 TIMEOUT 7)", "unknown keyword \"TIMEOUT\""},
+      {"accept_add_benchmark(b SOURCES main.c TIMEOUT 1 TIMEOUT 2)", "TIMEOUT is given twice"},
+      {"accept_add_benchmark(b SOURCES main.c ARGS 1 LABELS x ARGS 2)", "ARGS is given twice"},
+      {benchmark + "accept_add_variant(b v DEFINITIONS A DEFINITIONS B)", "DEFINITIONS is given twice"},
+      {benchmark + "accept_run_on_zynq(b BOARD zybo BOARD zybo)", "BOARD is given twice"},
+      {"accept_add_network(n FILE main.c FILE main.c)", "FILE is given twice"},
+      {"accept_add_header_library(h HEADER a.h HEADER b.h)", "HEADER is given twice"},
+      {benchmark + "accept_run_on_zynq(b BOARD n)\naccept_run_on_zynq(b BOARD zybo)",
+       "BOARD is \"zybo\", and an earlier call gave \"n\""},
+      {benchmark + "accept_add_variant(b v SWEEP A 1 2 SWEEP A 3)", "A is swept twice"},
+      {benchmark + "accept_add_variant(b v SWEEP A 1 2 SWEEP B)", "SWEEP takes a macro's name"},
+      {benchmark + "set(x 0 1 2 3 4 5 6 7 8 9 10)\n"
+                   "accept_add_variant(b v SWEEP A ${x} SWEEP B ${x} SWEEP C ${x})",
+       "more than the limit of 1024 variants"},
+      {benchmark + "accept_add_variant(b v SOURCES)", "SOURCES must name at least one file"},
+      {benchmark + "accept_add_variant(b \"\")", "give the variant a name"},
+      {benchmark + "accept_add_benchmark(b.v SOURCES main.c)\naccept_add_variant(b v)",
+       "accept_add_variant(b): there is a target called b.v already"},
+      {benchmark + "accept_add_variant(b v)\naccept_add_benchmark(b.v SOURCES main.c)",
+       "accept_add_benchmark(b.v): there is a target called b.v already"},
+      {"accept_add_benchmark(accept.build SOURCES main.c)", "of its own called accept.build"},
+      {"accept_add_benchmark(b SOURCES main.c COLUMNS 1)", "COLUMNS chooses what METRIC reads"},
+      {"accept_add_benchmark(b SOURCES main.c METRIC rmse COLUMNS)", "at least one column"},
+      {"accept_add_benchmark(b SOURCES main.c METRIC rmse COLUMNS 0)", "COLUMNS has \"0\""},
+      {"accept_add_benchmark(b SOURCES main.c METRIC rmse COLUMNS 2,3)", "COLUMNS has \"2,3\""},
+      {"accept_add_benchmark(b SOURCES main.c METRIC rmse COLUMNS 2 02)", "column 2 twice"},
+      {"accept_add_benchmark(b SOURCES main.c METRIC image_difference COLUMNS 1)", "COLUMNS is for tables"},
+      {"accept_add_benchmark(b SOURCES main.c PYTHON python2)", "give EVAL too"},
       {"accept_run_on_zynq(b)", "there is no such executable"},
       {benchmark + "accept_run_on_zynq(b BITFILE x.bit)", "unknown keyword \"BITFILE\""},
       {benchmark + "accept_run_on_zynq(b BITSTREAM absent.bit)", "BITSTREAM names "},
@@ -76,6 +103,23 @@ TEST_CASE("a mistake in a call names its cause and cure", "[diagnostics]") {
     CHECK(ran.status != 0);
     CHECK_THAT(on_one_line(ran.output), Contains(message));
   }
+}
+
+TEST_CASE("what a variant cannot inherit from another folder is refused by name", "[diagnostics]") {
+  const Project project("not inherited", "host");
+  project.write("main.c", "int main(void) { return 0; }");
+  project.write("below/CMakeLists.txt", "accept_add_variant(b v)");
+  project.write_lists(R"(accept_add_benchmark(b SOURCES main.c)
+    add_subdirectory(below)
+    string(APPEND CMAKE_C_FLAGS " -DLATE"))");
+  CHECK_THAT(on_one_line(project.configure().output), Contains("b.v cannot inherit CMAKE_C_FLAGS"));
+
+  project.write("below/CMakeLists.txt", R"(accept_add_benchmark(b SOURCES ../main.c)
+    add_library(Local::fast INTERFACE IMPORTED)
+    target_compile_definitions(b PRIVATE FAST=$<TARGET_EXISTS:Local::fast>))");
+  project.write_lists("add_subdirectory(below)\naccept_add_variant(b v)");
+  CHECK_THAT(on_one_line(project.configure().output),
+             Contains("does not see the imported target Local::fast"));
 }
 
 TEST_CASE("a missing tool or a bad setting names its cause and cure", "[diagnostics]") {

@@ -110,6 +110,26 @@ TEST_CASE("plain executables, libraries and add_test need no extra flags", "[pac
   if (platform == "zynq") CHECK(project.console("hello_cpp") == "hello, hello_cpp\n");
 }
 
+TEST_CASE("a program with ACCEPT_NO_RUNTIME keeps its own start-up code, and ends on silence", "[package]") {
+  const Project project("no runtime", "zynq");
+  project.write("bare.c", R"(void _start(void) {
+      volatile unsigned* const uart = (volatile unsigned*)0xE0001000;
+      for (const char* text = "on my own\n"; *text; ++text) uart[0x30 / 4] = *text;
+      for (;;) continue;
+    })");
+  project.write_lists(R"(add_executable(bare bare.c)
+    set_property(TARGET bare PROPERTY ACCEPT_NO_RUNTIME TRUE)
+    target_compile_options(bare PRIVATE -O2)
+    target_link_options(bare PRIVATE -nostdlib -Wl,-Ttext=0x100000)
+    add_test(NAME bare COMMAND bare))");
+  REQUIRE_RUNS(project.configure());
+  REQUIRE_RUNS(project.build());
+  CHECK_THAT(run({{"nm", project.binary / "bare"}}).output, Contains("_start") && !Contains("accept_"));
+  const Ran ran = project.ctest({"-V"});
+  CHECK(ran.status == 0);
+  CHECK_THAT(ran.output, Contains("on my own"));
+}
+
 TEST_CASE("the package may be found in a subdirectory, and a network trained in the top one", "[package]") {
   const Project project("nested", "zynq");
   project.write("square.c", R"(#include <square_network.h>

@@ -1,0 +1,203 @@
+# What a clone takes from its benchmark's folder, when another folder declares it.
+#
+# CMake applies a folder's variables and properties to every target in it, and cannot add a target to a folder
+# that it has left. Such a clone therefore gets a folder of its own, folder_copy/, which is made like the
+# benchmark's. Folders are named here by their build folder, which is unique.
+
+# Notes what only the current folder can tell about itself.
+function(_accept_note_folder)
+  get_directory_property(scope ACCEPT_LINK_SCOPE)
+  if(scope)
+    return()
+  endif()
+  # In LINK_LIBRARIES, "::@(id)" makes CMake look the names that follow up in another folder, and "::@" ends that.
+  # target_link_libraries writes the current folder's id when it is given a target of another folder.
+  set_property(TARGET accept_link_scope PROPERTY INTERFACE_LINK_LIBRARIES)
+  target_link_libraries(accept_link_scope INTERFACE Accept::runtime)
+  get_property(libraries TARGET accept_link_scope PROPERTY INTERFACE_LINK_LIBRARIES)
+  list(GET libraries 0 scope)
+  set_property(DIRECTORY PROPERTY ACCEPT_LINK_SCOPE "${scope}")
+  cmake_language(DEFER CALL _accept_note_added_flags)
+endfunction()
+
+# Gives the current folder all of CMake's variables as `folder` has them, and no others.
+macro(_accept_copy_folder folder)
+  _accept_note_added_flags()
+  get_directory_property(inherited ACCEPT_ADDED_FLAGS)
+  remove_definitions("${inherited}")
+
+  get_directory_property(variables VARIABLES)
+  get_directory_property(more DIRECTORY "${folder}" VARIABLES)
+  list(APPEND variables ${more})
+  list(REMOVE_DUPLICATES variables)
+  list(FILTER variables INCLUDE REGEX "^_?CMAKE_")
+  list(FILTER variables EXCLUDE REGEX "^CMAKE_(CURRENT_|MATCH_|RUNTIME_OUTPUT_DIRECTORY)")
+  foreach(variable IN LISTS variables)
+    get_directory_property(value DIRECTORY "${folder}" DEFINITION ${variable})
+    if(NOT "${value}" STREQUAL "${${variable}}")
+      set(${variable} "${value}")
+    endif()
+  endforeach()
+  set(CMAKE_INCLUDE_CURRENT_DIR OFF) # _accept_inherit_folder names the benchmark's.
+endmacro()
+
+# What add_definitions() gave the current folder besides definitions, such as -O3. CMake 4 no longer tells.
+function(_accept_note_added_flags)
+  set(flags "")
+  if(CMAKE_VERSION VERSION_LESS 4)
+    set(CMAKE_WARN_DEPRECATED OFF)
+    cmake_policy(PUSH)
+    cmake_policy(SET CMP0059 OLD)
+    get_directory_property(flags DEFINITIONS)
+    cmake_policy(POP)
+    get_directory_property(definitions COMPILE_DEFINITIONS)
+    foreach(definition IN LISTS definitions)
+      string(REPLACE " -D${definition} " " " flags "${flags} ")
+    endforeach()
+    string(STRIP "${flags}" flags)
+  endif()
+  set_property(DIRECTORY PROPERTY ACCEPT_ADDED_FLAGS "${flags}")
+endfunction()
+
+# Once the project has been read, finishes the folder of the clone `name`.
+function(_accept_inherit_folder name benchmark)
+  get_property(folder TARGET ${benchmark} PROPERTY BINARY_DIR)
+  get_property(copy TARGET ${name} PROPERTY BINARY_DIR)
+  _accept_configuration(configuration "${folder}")
+  _accept_check_folder_variables()
+  _accept_check_imported_targets()
+
+  get_directory_property(definitions DIRECTORY "${folder}" COMPILE_DEFINITIONS)
+  set_property(DIRECTORY "${copy}" PROPERTY COMPILE_DEFINITIONS "${definitions}")
+  # CMake looks for these in the folders above too, unless they are set, if only to nothing.
+  foreach(property INTERPROCEDURAL_OPTIMIZATION INTERPROCEDURAL_OPTIMIZATION_${configuration}
+                   RULE_LAUNCH_COMPILE RULE_LAUNCH_LINK)
+    set(value "")
+    set(above "${folder}")
+    while("${value}" STREQUAL "" AND NOT "${above}" STREQUAL "")
+      get_directory_property(value DIRECTORY "${above}" ${property})
+      get_directory_property(above DIRECTORY "${above}" PARENT_DIRECTORY)
+    endwhile()
+    set_property(DIRECTORY "${copy}" PROPERTY ${property} "${value}")
+  endforeach()
+
+  get_directory_property(added DIRECTORY "${folder}" ACCEPT_ADDED_FLAGS)
+  get_property(flags TARGET ${name} PROPERTY COMPILE_FLAGS)
+  string(JOIN " " flags ${added} ${flags})
+  set_property(TARGET ${name} PROPERTY COMPILE_FLAGS ${flags})
+  get_directory_property(includes_itself DIRECTORY "${folder}" DEFINITION CMAKE_INCLUDE_CURRENT_DIR)
+  if(includes_itself)
+    get_property(source_folder TARGET ${benchmark} PROPERTY SOURCE_DIR)
+    target_include_directories(${name} BEFORE PRIVATE "${folder}" "${source_folder}")
+  endif()
+endfunction()
+
+# The benchmark's folder may have gone on after a subfolder of it declared the clone.
+function(_accept_check_folder_variables)
+  get_property(languages GLOBAL PROPERTY ENABLED_LANGUAGES)
+  set(variables CMAKE_BUILD_TYPE)
+  foreach(tool IN LISTS languages ITEMS EXE_LINKER)
+    foreach(setting FLAGS FLAGS_${configuration} LINK_FLAGS STANDARD_INCLUDE_DIRECTORIES STANDARD_LIBRARIES)
+      list(APPEND variables CMAKE_${tool}_${setting})
+    endforeach()
+  endforeach()
+  foreach(variable IN LISTS variables)
+    get_directory_property(final DIRECTORY "${folder}" DEFINITION ${variable})
+    get_directory_property(copied DIRECTORY "${copy}" DEFINITION ${variable})
+    if(NOT "${final}" STREQUAL "${copied}")
+      message(FATAL_ERROR "${name} cannot inherit ${variable}, which the folder of ${benchmark} changes after a "
+                          "subfolder has declared ${name}. Set ${variable} before that add_subdirectory.")
+    endif()
+  endforeach()
+endfunction()
+
+# A generator expression sees only the imported targets of the folder that evaluates it.
+function(_accept_check_imported_targets)
+  _accept_imported_targets(hidden "${folder}")
+  _accept_imported_targets(visible "${copy}")
+  list(REMOVE_ITEM hidden "" ${visible})
+  _accept_list_properties(properties)
+  _accept_join_properties(text ${benchmark} SOURCES LINK_LIBRARIES ${properties})
+  string(REGEX MATCHALL "\\$<TARGET_[A-Z_]+:[^$,>]+" queries "${text}")
+  foreach(query IN LISTS queries)
+    string(REGEX REPLACE "^\\$<TARGET_[A-Z_]+:" "" target "${query}")
+    if(target IN_LIST hidden AND NOT TARGET "${target}")
+      message(FATAL_ERROR "${name} cannot inherit ${query}...> from ${benchmark}, since its folder does not see the "
+                          "imported target ${target}. Import that as GLOBAL, or declare ${name} beside ${benchmark}.")
+    endif()
+  endforeach()
+endfunction()
+
+function(_accept_imported_targets result folder)
+  set(targets "")
+  while(NOT "${folder}" STREQUAL "")
+    get_directory_property(more DIRECTORY "${folder}" IMPORTED_TARGETS)
+    list(APPEND targets ${more})
+    get_directory_property(folder DIRECTORY "${folder}" PARENT_DIRECTORY)
+  endwhile()
+  set(${result} "${targets}" PARENT_SCOPE)
+endfunction()
+
+# Rewrites the libraries in `variable`, which `folder` named, so that they mean the same to the target `name`.
+function(_accept_import_libraries variable name folder)
+  get_property(own_folder TARGET ${name} PROPERTY BINARY_DIR)
+  if(NOT own_folder STREQUAL folder AND NOT "${${variable}}" STREQUAL "")
+    get_directory_property(scope DIRECTORY "${folder}" ACCEPT_LINK_SCOPE)
+    list(TRANSFORM ${variable} REPLACE "^::@$" "${scope}" OUTPUT_VARIABLE libraries)
+    set(${variable} "${scope};${libraries};::@" PARENT_SCOPE)
+  endif()
+endfunction()
+
+# Makes the paths in the sources in `variable`, which `folder` named, absolute. `files_result` gets the files.
+function(_accept_locate_sources variable files_result folder)
+  get_directory_property(source_folder DIRECTORY "${folder}" SOURCE_DIR)
+  set(located "")
+  set(files "")
+  foreach(entry IN LISTS ${variable})
+    if(entry MATCHES "[<>]") # Any word of a generator expression may be a file.
+      string(REGEX MATCHALL "[$<>:,]|[^$<>:,]+" words "${entry}")
+      set(entry "")
+      foreach(word IN LISTS words)
+        if(word MATCHES "\\.")
+          _accept_locate_source(word)
+        endif()
+        string(APPEND entry "${word}")
+      endforeach()
+    else()
+      _accept_locate_source(entry)
+    endif()
+    list(APPEND located "${entry}")
+  endforeach()
+  set(${variable} "${located}" PARENT_SCOPE)
+  set(${files_result} "${files}" PARENT_SCOPE)
+endfunction()
+
+# If the variable names a file, makes it absolute and adds it to `files`.
+macro(_accept_locate_source variable)
+  set(generated FALSE)
+  cmake_path(ABSOLUTE_PATH ${variable} BASE_DIRECTORY "${source_folder}" NORMALIZE OUTPUT_VARIABLE file)
+  if(NOT EXISTS "${file}")
+    cmake_path(ABSOLUTE_PATH ${variable} BASE_DIRECTORY "${folder}" NORMALIZE OUTPUT_VARIABLE file)
+    get_property(generated SOURCE "${file}" DIRECTORY "${folder}" PROPERTY GENERATED)
+  endif()
+  if(generated OR EXISTS "${file}")
+    set(${variable} "${file}")
+    list(APPEND files "${file}")
+  endif()
+endmacro()
+
+# Gives files the properties in the folder `copy` that they have in `folder`.
+function(_accept_copy_source_properties files folder copy)
+  _accept_configuration(configuration "${folder}")
+  foreach(file IN LISTS files)
+    foreach(property GENERATED COMPILE_DEFINITIONS COMPILE_DEFINITIONS_${configuration} COMPILE_FLAGS COMPILE_OPTIONS
+                     CXX_SCAN_FOR_MODULES EXTERNAL_OBJECT HEADER_FILE_ONLY INCLUDE_DIRECTORIES LANGUAGE OBJECT_DEPENDS
+                     SKIP_PRECOMPILE_HEADERS SKIP_UNITY_BUILD_INCLUSION SYMBOLIC UNITY_GROUP)
+      get_property(wanted SOURCE "${file}" DIRECTORY "${folder}" PROPERTY ${property})
+      get_property(present SOURCE "${file}" DIRECTORY "${copy}" PROPERTY ${property})
+      if(NOT "${wanted}" STREQUAL "${present}")
+        set_source_files_properties("${file}" DIRECTORY "${copy}" PROPERTIES ${property} "${wanted}")
+      endif()
+    endforeach()
+  endforeach()
+endfunction()

@@ -1,0 +1,93 @@
+# Recorders: clones that save the rows of accept_npu_map, for a network with TRAIN_ON. Only training builds them.
+#
+# The recorder of a benchmark or variant is accept-record-<program>. It is added as soon as both the network and
+# the program are known, since a clone cannot be added once the project has been read.
+
+# The file that lists, for `accept train`, the descriptions of the recorders to try.
+function(_accept_recorders_file result network)
+  set(${result} "${CMAKE_BINARY_DIR}/accept-runs/${network}-train.txt" PARENT_SCOPE)
+endfunction()
+
+function(_accept_train_on_program network program)
+  set_property(GLOBAL APPEND PROPERTY ACCEPT_TRAINED_NETWORKS ${network})
+  set_target_properties(${network} PROPERTIES ACCEPT_TRAIN_ON "${program}")
+  set_property(GLOBAL PROPERTY "ACCEPT_TRAINS_ON_${program}" TRUE)
+  if(TARGET "${program}")
+    get_property(variants TARGET ${program} PROPERTY ACCEPT_VARIANTS)
+    foreach(target IN LISTS program variants)
+      _accept_add_recorder(${target})
+    endforeach()
+  endif()
+endfunction()
+
+# Does nothing unless a network is trained on the program, or it is an NPU variant of such a benchmark.
+function(_accept_add_recorder program)
+  get_property(wanted GLOBAL PROPERTY ACCEPT_TRAINS_ON_${program})
+  get_property(benchmark TARGET ${program} PROPERTY ACCEPT_BENCHMARK)
+  if("${benchmark}" STREQUAL "")
+    set(benchmark ${program})
+  elseif(NOT wanted)
+    get_property(offloads TARGET ${program} PROPERTY ACCEPT_NPU SET)
+    if(offloads)
+      get_property(wanted GLOBAL PROPERTY ACCEPT_TRAINS_ON_${benchmark})
+    endif()
+  endif()
+  set(recorder accept-record-${program})
+  if(wanted AND NOT TARGET ${recorder})
+    _accept_clone_benchmark(${recorder} ${benchmark} ${program})
+    set_target_properties(${recorder} PROPERTIES ACCEPT_NPU record ACCEPT_RECORDS ${program}
+                          EXCLUDE_FROM_ALL TRUE EXPORT_COMPILE_COMMANDS FALSE)
+    set_property(GLOBAL APPEND PROPERTY ACCEPT_RECORDERS ${recorder})
+  endif()
+endfunction()
+
+# Comes before the clones are completed, while a variant holds only what it declares.
+function(_accept_finish_training)
+  get_property(recorders GLOBAL PROPERTY ACCEPT_RECORDERS)
+  foreach(recorder IN LISTS recorders)
+    get_property(program TARGET ${recorder} PROPERTY ACCEPT_RECORDS)
+    get_property(is_variant TARGET ${program} PROPERTY ACCEPT_BENCHMARK SET)
+    if(is_variant)
+      _accept_copy_declarations(${recorder} ${program})
+      get_property(settings TARGET ${program} PROPERTY ACCEPT_BOARD_SETTINGS)
+      set_target_properties(${recorder} PROPERTIES ACCEPT_BOARD_SETTINGS "${settings}")
+    endif()
+    set_property(TARGET ${recorder} APPEND PROPERTY LINK_LIBRARIES Accept::npu)
+  endforeach()
+
+  get_property(networks GLOBAL PROPERTY ACCEPT_TRAINED_NETWORKS)
+  foreach(network IN LISTS networks)
+    _accept_programs_to_record(programs ${network})
+    set(lines "")
+    foreach(program IN LISTS programs)
+      add_dependencies(${network}-train accept-record-${program})
+      _accept_description_file(description accept-record-${program})
+      string(APPEND lines "${description}\n")
+    endforeach()
+    _accept_recorders_file(file ${network})
+    file(GENERATE OUTPUT "${file}" CONTENT "${lines}")
+  endforeach()
+endfunction()
+
+# TRAIN_ON, and then its NPU variants, but for those that differ from it only in their back end.
+function(_accept_programs_to_record result network)
+  get_property(programs TARGET ${network} PROPERTY ACCEPT_TRAIN_ON)
+  get_property(elsewhere GLOBAL PROPERTY ACCEPT_VARIANTS_ELSEWHERE)
+  if(programs IN_LIST elsewhere)
+    set(${result} "" PARENT_SCOPE)
+    return()
+  elseif(NOT TARGET "accept-record-${programs}")
+    message(FATAL_ERROR "accept_add_network(${network}): TRAIN_ON names ${programs}, which is neither a benchmark "
+                        "nor a file nor a variant.")
+  endif()
+  _accept_list_properties(properties)
+  get_property(variants TARGET ${programs} PROPERTY ACCEPT_VARIANTS)
+  foreach(variant IN LISTS variants)
+    _accept_join_properties(declared ${variant} ${properties} ACCEPT_OWN_ENVIRONMENT
+                            ACCEPT_OWN_ENVIRONMENT_MODIFICATION COMPILE_FLAGS LINK_LIBRARIES SOURCES)
+    if(TARGET accept-record-${variant} AND NOT declared STREQUAL "Accept::npu")
+      list(APPEND programs ${variant})
+    endif()
+  endforeach()
+  set(${result} "${programs}" PARENT_SCOPE)
+endfunction()

@@ -1,0 +1,2 @@
+set_foreign_settings()
+accept_add_variant(k inside)

@@ -1,0 +1,1 @@
+extern "C" int from_cpp() { return 1; }
