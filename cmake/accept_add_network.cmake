@@ -37,7 +37,8 @@ function(accept_add_network name)
   else()
     _accept_find_file(file ${name} FILE "${arg_FILE}")
   endif()
-  # The depfile names FILE, since DEPENDS cannot name a file that may be absent. The name may be one of CMake's keywords.
+  # The depfile names FILE, since DEPENDS cannot name a file that may be absent. $<1:...> keeps a name such
+  # as TARGET from being read as a keyword.
   add_custom_command(
     OUTPUT ${sources} "${folder}/mlp.hpp" "${folder}/include/${name}_network.h"
     COMMAND Accept::accept generate-network $<1:${name}> "${file}" "${folder}" ${options}
