@@ -8,6 +8,28 @@ using namespace Accept::tests;
 
 namespace {
 
+// It compiles only with every setting of projects/inheritance/home, and with none of the other folders.
+constexpr char kMain[] = R"(#include <folder.h>
+#include <generated.h>
+#include <stdio.h>
+
+#if defined(FOREIGN) || defined(FOREIGN_TOO) || defined(__STRICT_ANSI__) || __STDC_VERSION__ != 199901L
+#error This is not how the benchmark is compiled.
+#endif
+#ifndef EXTRA
+#define EXTRA 1
+#endif
+
+extern int generated;
+int from_cpp(void);
+
+int main(void) {
+  const int folder = FOLDER_DEFINITION * FOLDER_OPTION * FOLDER_FLAG * RELEASE_FLAG * kFolder;
+  const int file = FILE_DEFINITION * FILE_OPTION * FILE_FLAG * kHeader * generated * from_cpp();
+  printf("%d\n", folder * file * IMPORTED * FLAVOUR * LATE * EXTRA);
+}
+)";
+
 std::string loaded_bytes(const fs::path& program) {
   const fs::path image = program.native() + ".bin";
   REQUIRE_RUNS(run({{"objcopy", "-O", "binary", "-R", ".note.gnu.build-id", program, image}}));
@@ -19,6 +41,8 @@ std::string loaded_bytes(const fs::path& program) {
 TEST_CASE("a variant that declares nothing is its benchmark, from any folder", "[inheritance]") {
   const Project project("inheritance", "host");
   project.copy("inheritance");
+  project.write("home/main.c", kMain);
+  project.write("home/really_cpp.c", "extern \"C\" int from_cpp() { return 1; }");
   REQUIRE_RUNS(project.configure({GENERATE("-GNinja", "-GUnix Makefiles"), "-DCMAKE_BUILD_TYPE=Release"}));
   REQUIRE_RUNS(project.build("k.sources"));  // Alone, it must still get all that is generated.
   REQUIRE_RUNS(project.ctest());

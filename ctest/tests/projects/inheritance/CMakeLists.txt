@@ -1,4 +1,5 @@
 # The benchmark in home/ has a setting of every kind. Each other folder has settings that break it.
+# package/inheritance.cpp adds the sources.
 cmake_minimum_required(VERSION 3.25)
 project(Inheritance C)
 find_package(Accept REQUIRED)

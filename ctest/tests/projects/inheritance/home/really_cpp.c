@@ -1,1 +1,0 @@
-extern "C" int from_cpp() { return 1; }
