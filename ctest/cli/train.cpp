@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "cli/commands.hpp"
+#include "experiments/environment.hpp"
 #include "npu/record/format.hpp"
 #include "runs/execute.hpp"
 #include "support/error.hpp"
@@ -32,8 +33,11 @@ training::Samples record_samples(const fs::path& list, const std::string& networ
     const Description description = load_description(file);
     const std::string& program = programs.emplace_back(description.name.substr(kRecorderPrefix.size()));
     const TemporaryFolder folder;
-    const Result result = execute(
-        description, {.phase = Phase::kTraining, .folder = folder.path(), .listener = terminal_listener()});
+    const Result result =
+        execute(description, {.phase = Phase::kTraining,
+                              .folder = folder.path(),
+                              .listener = terminal_listener(),
+                              .environment = &experiments::environment_for(description)->variables});
     const fs::path recording = folder.path() / kFilesFolder / (network + record::kSuffix);
     if (result.status != Status::kPassed) {
       failures += fmt::format("cannot record {}. {}{}", program, describe_ending(result),
