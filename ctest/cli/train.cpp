@@ -1,6 +1,8 @@
 // `accept train`, and the hidden command behind accept_add_network.
 #include <fmt/format.h>
 
+#include <cfloat>
+
 #include "cli/commands.hpp"
 #include "experiments/environment.hpp"
 #include "npu/record/format.hpp"
@@ -46,7 +48,7 @@ training::Samples record_samples(const fs::path& list, const std::string& networ
       if (programs.size() == 1) break;
     } else if (fs::exists(recording)) {
       fmt::print(stderr, "Recorded {}\n", program);
-      return training::parse_samples(read_file(recording));
+      return training::read_samples(recording);
     }
   }
   if (!failures.empty()) fail("{}", failures);
@@ -56,19 +58,27 @@ training::Samples record_samples(const fs::path& list, const std::string& networ
        fmt::join(programs, ", "), network);
 }
 
+void check_output_is_replaceable(const TrainOptions& options) {
+  // "new/../file" is that file as soon as the folder has been made.
+  const fs::path output = fs::weakly_canonical(fs::absolute(options.output));
+  if (!fs::exists(output)) return;
+  if (!fs::is_regular_file(output)) fail("{} is not a plain file. Choose another with -o.", options.output);
+  std::error_code absent;
+  if (fs::equivalent(options.samples, output, absent) || training::holds_samples(output))
+    fail("the samples {} would be lost. Choose another file with -o.", options.output);
+  if (fs::equivalent(options.start, output, absent) &&
+      read_file(options.start, training::kLargestNetworkFile).find("FANN_") < 16) {
+    fail("{} would no longer be a file that FANN reads. Choose another file with -o.", options.start);
+  }
+}
+
 void train_network(const TrainOptions& options) {
   using namespace training;
   if (options.topology.empty() && options.start.empty() && !options.search) {
     fail("give the network's shape with --topology, such as 2-8-2, or use --search or --from");
   }
   if (std::isnan(options.settings.effort + options.max_error)) fail("--effort and --max-error take numbers");
-  if (std::error_code absent; fs::equivalent(options.samples, options.output, absent)) {
-    fail("the samples {} would be lost. Choose another file with -o.", options.samples);
-  }
-  if (std::error_code absent;
-      fs::equivalent(options.start, options.output, absent) && read_file(options.start).find("FANN_") < 16) {
-    fail("{} would no longer be a file that FANN reads. Choose another file with -o.", options.start);
-  }
+  check_output_is_replaceable(options);
   if (options.settings.effort == 0 && options.start.empty())
     fail("--effort 0 trains nothing, so it needs --from");
   Settings settings = options.settings;
@@ -113,6 +123,13 @@ training::Network network_to_compile(const GenerateOptions& options) {
     std::ranges::fill(network.input_ranges, range);
     training::bound_ranges(network);
   }
+  training::Network widest = network;
+  if (options.range.empty()) std::ranges::fill(widest.input_ranges, accept_range{-FLT_MAX, FLT_MAX});
+  training::bound_ranges(widest);
+  training::refuse_fann_clamping(widest,
+                                 fmt::format("Narrow the inputs with INPUT_RANGE, or check on samples: "
+                                             "accept train SAMPLES --from {} --effort 0 -o NEW",
+                                             options.file));
   return network;
 }
 

@@ -1,4 +1,5 @@
 // Reads the files that FANN 2's fann_save writes.
+#include <cfloat>
 #include <cmath>
 #include <map>
 
@@ -28,6 +29,11 @@ constexpr std::string_view kFannActivations[] = {"LINEAR",
                                                  "SIN",
                                                  "COS"};
 
+constexpr std::size_t kMostFannSettings = 64;
+
+// FANN multiplies a sum by the steepness, and then keeps it within this number divided by the steepness.
+constexpr double kFannClamp = 150;
+
 struct FannNeuron {
   std::size_t connections;
   std::size_t activation;
@@ -51,7 +57,11 @@ FannSettings parse_fann_settings(Words& words) {
   FannSettings settings;
   for (std::string_view key; (key = words.next("the list of neurons")) != "neurons";) {
     const bool wanted = key == "layer_sizes" || key == "network_type" || key.starts_with("scale_");
-    while (wanted && words.peek().find_first_of("-0123456789") == 0) settings[key].push_back(words.number());
+    while (wanted && words.peek().find_first_of("-0123456789") == 0) {
+      settings[key].push_back(words.number());
+      if (settings[key].size() > kMaxWidth) fail("{} has more numbers than the limit of {}", key, kMaxWidth);
+      if (settings.size() > kMostFannSettings) words.refuse("one of FANN's settings", key);
+    }
   }
   return settings;
 }
@@ -79,7 +89,9 @@ Layer parse_fann_layer(Words& words, const FannNeuron* neurons, std::size_t firs
       fail("a layer that mixes FANN_{} and FANN_{} is not supported", kFannActivations[neurons[0].activation],
            kFannActivations[neurons[o].activation]);
     }
-    const float steepness = neurons[o].steepness * (layer.activation == ACCEPT_SIGMOID ? 2 : 1);
+    if (neurons[o].steepness < 0) fail("the negative steepness {} is not supported", neurons[o].steepness);
+    const float gain = layer.activation == ACCEPT_SIGMOID ? 2 : 1, steepness = gain * neurons[o].steepness;
+    layer.fann_sum_limits.push_back(steepness == 0 ? INFINITY : gain * kFannClamp / neurons[o].steepness);
     for (std::size_t c = 0; c < neurons[o].connections; ++c) {
       const std::string_view word = words.peek();
       const std::size_t i = words.count("a neuron's number") - first_input;
@@ -142,6 +154,14 @@ void check_finite(const Network& network) {
   if (!finite) fail("with its steepness and scaling, a weight is too large for a float");
 }
 
+// fann_save puts a space after each comma that separates numbers. A file typed without any has no others.
+bool separates_with_spaces(std::string_view text) {
+  for (std::size_t comma = 1; (comma = text.find(", ", comma)) != text.npos; ++comma) {
+    if (text[comma - 1] >= '0' && text[comma - 1] <= '9') return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 Network parse_fann_network(std::string_view text) {
@@ -149,6 +169,7 @@ Network parse_fann_network(std::string_view text) {
   if (const std::string_view format = words.next("FANN_FLO_2.1"); !format.starts_with("FANN_FLO_2.")) {
     words.refuse("FANN_FLO_2.1, which fann_save writes", format);
   }
+  if (separates_with_spaces(text)) words.allow_decimal_commas();
   FannSettings settings = parse_fann_settings(words);
   const Topology topology = topology_of_fann(settings);
 
@@ -174,6 +195,21 @@ Network parse_fann_network(std::string_view text) {
   check_finite(network);
   bound_ranges(network);
   return network;
+}
+
+void refuse_fann_clamping(const Network& network, std::string_view advice) {
+  for (std::size_t l = 0; l < network.layers.size(); ++l) {
+    const Layer& layer = network.layers[l];
+    for (std::size_t n = 0; n < layer.fann_sum_limits.size(); ++n) {
+      const double limit = layer.fann_sum_limits[n];
+      const double reach = std::max(-layer.sum_ranges[n].min, layer.sum_ranges[n].max);
+      if (activate(layer.activation, reach) - activate(layer.activation, limit) <= FLT_EPSILON) continue;
+      fail(
+          "FANN clamps the sum of neuron {} of layer {} at {:.4g}, and Accept does not. The sum can go "
+          "beyond that, where their results would differ. {}",
+          n + 1, l + 1, limit, advice);
+    }
+  }
 }
 
 }  // namespace Accept::training

@@ -16,7 +16,7 @@ constexpr std::size_t kMaxLayers = 8;
 // The width of a row of inputs, then that of each layer.
 using Topology = std::vector<std::size_t>;
 
-// The fields mean what they do in accept_layer.
+// The fields but the last mean what they do in accept_layer.
 struct Layer {
   std::size_t inputs = 0;
   std::size_t outputs = 0;
@@ -24,6 +24,8 @@ struct Layer {
   std::vector<float> weights{};
   std::vector<float> biases{};
   std::vector<accept_range> sum_ranges{};
+  std::vector<double>
+      fann_sum_limits{};  // Where FANN clamps each sum, if the layer is from one of its files.
 };
 
 struct Network {

@@ -63,7 +63,7 @@ Network parse_network(std::string_view text) {
 }
 
 Network read_network(const std::string& path) {
-  const std::string text = read_file(path);
+  const std::string text = read_file(path, kLargestNetworkFile);
   try {
     return parse_network(text);
   } catch (const std::runtime_error& error) {

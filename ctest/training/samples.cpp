@@ -1,5 +1,8 @@
 #include "training/samples.hpp"
 
+#include <fcntl.h>
+
+#include <algorithm>
 #include <cmath>
 
 #include "npu/record/format.hpp"
@@ -10,6 +13,18 @@
 
 namespace Accept::training {
 namespace {
+
+// Within these, training needs less than 4 GB of memory.
+constexpr std::uint64_t kLargestSamplesFile = 1 << 30;
+constexpr std::size_t kMostRows = 1 << 26, kMostValues = 1 << 28;
+
+void reserve_rows(Samples& samples, std::size_t rows) {
+  const std::size_t width = samples.inputs + samples.outputs;
+  const std::size_t most_rows = std::min(kMostRows, kMostValues / width);
+  if (rows > most_rows)
+    fail("there are more rows than the limit of {} for {} values a row", most_rows, width);
+  samples.values.reserve(rows * width);
+}
 
 Samples parse_widths(Words& words) {
   Samples samples{words.count("the number of inputs"), words.count("the number of outputs")};
@@ -28,6 +43,7 @@ Samples parse_recording(std::string_view bytes) {
   const std::size_t width = samples.inputs + samples.outputs;
   bytes.remove_prefix(std::min(header.size() + 1, bytes.size()));
   if (bytes.empty() || bytes.size() % (width * sizeof(float)) != 0) fail("the recording is cut short");
+  reserve_rows(samples, bytes.size() / (width * sizeof(float)));
   samples.values.resize(bytes.size() / sizeof(float));
   bytes.copy(reinterpret_cast<char*>(samples.values.data()), bytes.size());
   for (std::size_t i = 0; i < samples.values.size(); ++i) {
@@ -38,15 +54,35 @@ Samples parse_recording(std::string_view bytes) {
   return samples;
 }
 
+// Only if no number has a point, and some comma cannot be a thousands separator as in "1,250".
+bool has_decimal_commas(std::string_view text) {
+  if (text.find(',') == text.npos) return false;
+  bool is_certain = false;
+  for (Words words(text); !words.at_end();) {
+    std::string_view word = words.next("a number");
+    if (word.starts_with('-') || word.starts_with('+')) word.remove_prefix(1);
+    const std::size_t comma = word.find(',');
+    if (word.find('.') != word.npos || comma != word.rfind(',') || word.ends_with(',')) return false;
+    if (comma != word.npos) is_certain |= comma > 3 || word.size() - comma != 4 || word.starts_with('0');
+  }
+  return is_certain;
+}
+
 Samples parse_fann_data(std::string_view text) {
   Words words(text);
   const std::size_t rows = words.count("the number of rows, which starts FANN's training data");
   Samples samples = parse_widths(words);
   if (rows == 0) fail("there are no rows");
-  for (std::size_t row = 0; row < rows; ++row) {
-    if (words.at_end()) fail("the first line promises {} rows, but there are {}", rows, row);
-    for (std::size_t i = 0; i < samples.inputs + samples.outputs; ++i)
-      samples.values.push_back(words.number());
+  const std::size_t width = samples.inputs + samples.outputs;
+  reserve_rows(samples, std::min(rows, text.size() / (2 * width) + 1));  // The header may promise any number.
+  const bool decimal_commas = has_decimal_commas(text);
+  if (decimal_commas) words.allow_decimal_commas();
+  while (samples.values.size() / width < rows) {
+    if (words.at_end()) {
+      fail("the first line promises {} rows, but there are {}{}", rows, samples.rows(),
+           decimal_commas ? ". A comma counts as a decimal comma, so put spaces between numbers." : "");
+    }
+    samples.values.push_back(words.number());
   }
   if (!words.at_end())
     words.refuse(fmt::format("the end, as the first line promises {} rows", rows), words.peek());
@@ -60,12 +96,23 @@ Samples parse_samples(std::string_view bytes) {
 }
 
 Samples read_samples(const std::string& path) {
-  const std::string bytes = read_file(path);
+  const std::string bytes = read_file(path, kLargestSamplesFile);
   try {
     return parse_samples(bytes);
   } catch (const std::runtime_error& error) {
     fail("cannot read the samples {}: {}", path, error.what());
   }
+}
+
+bool holds_samples(const std::string& path) try {
+  const std::string head = read_some(open_file(path, O_RDONLY).get());
+  Words words(head);
+  if (words.peek() == record::kMagic) return true;
+  words.count("the number of rows");
+  parse_widths(words);
+  return true;
+} catch (const std::runtime_error&) {
+  return false;
 }
 
 }  // namespace Accept::training

@@ -20,4 +20,7 @@ struct Samples {
 Samples parse_samples(std::string_view bytes);
 Samples read_samples(const std::string& path);
 
+// Whether there is such a file, and it begins as samples do.
+bool holds_samples(const std::string& path);
+
 }  // namespace Accept::training

@@ -5,6 +5,7 @@
 
 #include "support/error.hpp"
 #include "training/algebra.hpp"
+#include "training/network_file.hpp"
 #include "training/optimisers.hpp"
 
 namespace Accept::training {
@@ -133,7 +134,14 @@ Trained train(const Samples& samples, const Topology& topology, const Settings& 
 
 Trained refine(const Samples& samples, const Network& network, const Settings& settings) {
   const bool linear_output = network.layers.back().activation == ACCEPT_LINEAR;
-  return Tournament(samples, network.topology(), linear_output, settings).from(network);
+  Trained trained = Tournament(samples, network.topology(), linear_output, settings).from(network);
+  if (settings.effort == 0) {  // A conversion has to compute what the original does.
+    for (std::size_t l = 0; l < network.layers.size(); ++l)
+      trained.network.layers[l].fann_sum_limits = network.layers[l].fann_sum_limits;
+    refuse_fann_clamping(trained.network,
+                         "It does on these samples, so train on them: leave out --effort 0.");
+  }
+  return trained;
 }
 
 }  // namespace Accept::training

@@ -1,14 +1,18 @@
 #include "training/words.hpp"
 
+#include <algorithm>
 #include <cfloat>
 #include <charconv>
 #include <cmath>
 
+#include "support/byte_order_mark.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
 namespace Accept::training {
 namespace {
+
+constexpr std::size_t kLongestWord = 4096;
 
 template <class Number>
 bool parse_whole_word(std::string_view word, Number& number) {
@@ -19,10 +23,9 @@ bool parse_whole_word(std::string_view word, Number& number) {
 
 }  // namespace
 
-Words::Words(std::string_view text, std::string_view separators) : text_(text), separators_(separators) {
-  if (text_.starts_with("\xFF\xFE") || text_.starts_with("\xFE\xFF"))
-    fail("the text is UTF-16. Save it as UTF-8.");
-  if (text_.starts_with("\xEF\xBB\xBF")) text_.remove_prefix(3);
+Words::Words(std::string_view text, std::string_view separators)
+    : text_(without_byte_order_mark(text)), separators_(separators) {
+  if (has_utf16_byte_order_mark(text)) fail("the text is UTF-16. Save it as UTF-8.");
 }
 
 bool Words::separates(char c) const {
@@ -47,13 +50,18 @@ bool Words::at_end() {
 std::string_view Words::peek() {
   if (at_end()) return {};
   std::size_t length = 1;
-  while (length < text_.size() && !separates(text_[length]) && text_[length] != '#') ++length;
+  const auto is_digit = [&](std::size_t i) { return i < text_.size() && text_[i] >= '0' && text_[i] <= '9'; };
+  for (; length < text_.size() && text_[length] != '#'; ++length) {
+    const bool is_decimal_comma = decimal_commas_ && text_[length] == ',' && is_digit(length + 1);
+    if (separates(text_[length]) && !is_decimal_comma) break;
+  }
   return text_.substr(0, length);
 }
 
 std::string_view Words::next(std::string_view expected) {
   const std::string_view word = peek();
   if (word.empty()) fail("line {}: expected {}, but the file ends", line_, expected);
+  if (word.size() > kLongestWord) refuse(expected, word);
   text_.remove_prefix(word.size());
   return word;
 }
@@ -66,13 +74,16 @@ void Words::expect(std::string_view keyword) {
 
 float Words::number() {
   const std::string_view word = next("a number");
+  std::string with_point;
+  if (decimal_commas_) std::ranges::replace(with_point = word, ',', '.');
+  const std::string_view digits = decimal_commas_ ? with_point : word;
   float number = 0;
-  if (parse_whole_word(word, number) && std::isfinite(number)) return number;
+  if (parse_whole_word(digits, number) && std::isfinite(number)) return number;
   double tiny = 0;
-  if (parse_whole_word(word, tiny) && std::abs(tiny) < FLT_MIN) return 0;
-  refuse(
-      word.find(',') == word.npos ? "a finite number" : "numbers with decimal points and spaces between them",
-      word);
+  if (parse_whole_word(digits, tiny) && std::abs(tiny) < FLT_MIN) return 0;
+  refuse(digits.find(',') == word.npos ? "a finite number"
+                                       : "numbers with decimal points, not commas, and spaces between them",
+         word);
 }
 
 std::size_t Words::count(std::string_view expected) {

@@ -11,6 +11,9 @@ class Words {
   // `separators` are further characters that count as spaces.
   explicit Words(std::string_view text, std::string_view separators = {});
 
+  // From here on, a comma before a digit is a decimal point, as FANN writes it in many locales.
+  void allow_decimal_commas() { decimal_commas_ = true; }
+
   bool at_end();
   std::string_view peek();
 
@@ -27,6 +30,7 @@ class Words {
   std::string_view text_;
   std::string_view separators_;
   std::size_t line_ = 1;
+  bool decimal_commas_ = false;
 };
 
 }  // namespace Accept::training

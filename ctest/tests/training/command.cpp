@@ -34,7 +34,32 @@ TEST_CASE("accept train writes a network, or says why not and leaves the old one
     CHECK(refused.status != 0);
     CHECK_THAT(refused.output, Contains(message));
   }
-  CHECK_THAT(train({"--topology", "2-1"}, "./xor.data").output, Contains("would be lost"));
+  write_file(folder / "other.data", samples);
+  for (const char* const output : {"./xor.data", "new/../xor.data", "other.data"})
+    CHECK_THAT(train({"--topology", "2-1"}, output).output, Contains("would be lost"));
+  CHECK_THAT(train({"--topology", "2-1"}, ".").output, Contains("not a plain file"));
+  const Ran unwritten =
+      run({{"bash", "-c", R"(trap '' XFSZ; ulimit -f 0; "$@" 2>&1)", "bash", accept_program(), "train",
+            "xor.data", "-o", "xor.network", "--topology", "2-1"},
+           folder});
+  CHECK(unwritten.status != 0);
   CHECK(read_file(folder / "xor.network") == network);
   CHECK(read_file(folder / "xor.data") == samples);
+}
+
+TEST_CASE("accept train refuses a huge file by name and limit") {
+  const fs::path folder = fresh_folder("train huge");
+  write_file(folder / "small.data", "1 1 1\n0 0\n");
+  write_file(folder / "huge", "");
+  fs::resize_file(folder / "huge", 10'000'000'000);
+  const auto train = [&](const std::string& arguments) {
+    return run({{"bash", "-c", R"(ulimit -v 4000000; "$0" train )" + arguments, accept_program()}, folder})
+        .output;
+  };
+  CHECK_THAT(train("huge --topology 1-1 -o out"), Contains("huge is larger than the limit of 1024.0 MiB"));
+  for (const std::string output : {"out", "huge"}) {
+    CHECK_THAT(train("small.data --from huge -o " + output),
+               Contains("huge is larger than the limit of 512.0 MiB"));
+  }
+  fs::remove(folder / "huge");
 }

@@ -63,6 +63,22 @@ TEST_CASE("training data reads the same however it was saved") {
   }
 }
 
+TEST_CASE("decimal commas in training data are read, unless they could be something else") {
+  CHECK(parse_samples("2 1 1\n0,5 -1,250\n1,5e2 3\n").values == std::vector<float>{0.5, -1.25, 150, 3});
+  CHECK_THROWS_WITH(parse_samples("1 1 1\n1,250 -12,000\n"), Contains("line 2") && Contains("not commas"));
+  CHECK_THROWS_WITH(parse_samples("1 1 1\n0.5 0,5\n"), Contains("not commas"));
+  CHECK_THROWS_WITH(parse_samples("1 2 1\n0,1,1\n"), Contains("not commas"));
+  CHECK_THROWS_WITH(parse_samples("1 2 1\n0,1\n1\n"), Contains("counts as a decimal comma"));
+}
+
+TEST_CASE("an endless list or word in a network file is refused early") {
+  std::string numbers;
+  for (int i = 0; i < 3000; ++i) numbers += "1 ";
+  CHECK_THROWS_WITH(parse_network("FANN_FLO_2.1 layer_sizes=" + numbers), Contains("limit of 1024"));
+  CHECK_THROWS_WITH(parse_network("accept-network 1 topology " + replace_all(numbers, " ", "-")),
+                    Contains("expected a topology"));
+}
+
 TEST_CASE("bad samples are refused with their cause") {
   CHECK_THROWS_WITH(parse_samples(""), Contains("number of rows"));
   CHECK_THROWS_WITH(parse_samples("x,y\n1,2\n"), Contains("FANN's training data"));
