@@ -6,6 +6,7 @@
 #include <memory>
 #include <pugixml.hpp>
 
+#include "support/byte_order_mark.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -18,8 +19,8 @@ constexpr auto kBitHeader = "\x00\x09\x0F\xF0\x0F\xF0\x0F\xF0\x0F\xF0\x00\x00\x0
 constexpr auto kSync = "\xAA\x99\x55\x66"sv, kSwappedSync = "\x66\x55\x99\xAA"sv;
 constexpr auto kZipMagic = "PK\x03\x04"sv;
 
-// Ten times the largest Zynq-7000 bitstream.
-constexpr std::size_t kLargestMember = 200 << 20;
+// Over ten times the largest Zynq-7000 bitstream, and a hundred times a usual ps7_init.tcl.
+constexpr std::size_t kLargestDesign = 256 << 20, kLargestText = 4 << 20;
 
 std::string_view take_bytes(std::string_view& bytes, std::size_t size) {
   if (size > bytes.size())
@@ -102,10 +103,11 @@ Bitstream parse_bin(std::string payload) {
   return bitstream;
 }
 
-std::string read_member(zip_t* archive, const char* name) {
+std::string read_member(zip_t* archive, const char* name, std::size_t most_bytes) {
   zip_stat_t member;
   if (zip_stat(archive, name, ZIP_FL_NODIR, &member) != 0) fail("the archive has no {}", name);
-  if (member.size > kLargestMember) fail("{} in the archive is over {}", name, format_bytes(kLargestMember));
+  if (member.size > most_bytes)
+    fail("{} in the archive is larger than the limit of {}", name, format_bytes(most_bytes));
   const std::unique_ptr<zip_file_t, int (*)(zip_file_t*)> file(zip_fopen_index(archive, member.index, 0),
                                                                zip_fclose);
   std::string bytes(member.size, '\0');
@@ -119,8 +121,7 @@ std::string read_member(zip_t* archive, const char* name) {
 
 // As an editor on Windows may have left it.
 std::string plain_script(std::string_view script) {
-  if (script.starts_with("\xEF\xBB\xBF")) script.remove_prefix(3);
-  return replace_all(script, "\r\n", "\n");
+  return replace_all(without_byte_order_mark(script), "\r\n", "\n");
 }
 
 // Archives get renamed, so members go by the type that sysdef.xml gives them, or else by their ending.
@@ -134,21 +135,21 @@ Design parse_archive(std::string_view bytes) {
   }
   pugi::xml_document contents;
   if (zip_name_locate(archive.get(), "sysdef.xml", ZIP_FL_NODIR) >= 0)
-    contents.load_string(read_member(archive.get(), "sysdef.xml").c_str());
-  const auto member = [&](std::string_view type, std::string_view ending) {
+    contents.load_string(read_member(archive.get(), "sysdef.xml", kLargestText).c_str());
+  const auto member = [&](std::string_view type, std::string_view ending, std::size_t most_bytes) {
     const pugi::xml_node entry =
         contents.find_node([&](pugi::xml_node node) { return node.attribute("Type").value() == type; });
-    if (entry) return read_member(archive.get(), entry.attribute("Name").value());
+    if (entry) return read_member(archive.get(), entry.attribute("Name").value(), most_bytes);
     std::vector<std::string> names;
     for (zip_uint64_t i = 0; const char* const name = zip_get_name(archive.get(), i, 0); ++i) {
       if (std::string_view(name).ends_with(ending)) names.push_back(fs::path(name).filename());
     }
     if (names.size() > 1) fail("nothing says which of {} to use", join(names, ", "));
-    return names.empty() ? "" : read_member(archive.get(), names[0].c_str());
+    return names.empty() ? "" : read_member(archive.get(), names[0].c_str(), most_bytes);
   };
-  const std::string bit = member("BIT", ".bit");
+  const std::string bit = member("BIT", ".bit", kLargestDesign);
   return {bit.empty() ? Bitstream() : parse_bitstream(bit),
-          plain_script(member("PS_XMD_INIT", "ps7_init.tcl"))};
+          plain_script(member("PS_XMD_INIT", "ps7_init.tcl", kLargestText))};
 }
 
 }  // namespace
@@ -165,12 +166,21 @@ Design parse_design(std::string_view bytes, std::string_view name) try {
   fail("{}: {}", name, error.what());
 }
 
-Design read_design(const fs::path& file) { return parse_design(read_file(file), file.native()); }
+std::string read_bitstream_file(const fs::path& file) { return read_file(file, kLargestDesign); }
+
+Design read_design(const fs::path& file) { return parse_design(read_bitstream_file(file), file.native()); }
 
 std::string read_ps7_init(const fs::path& file) {
-  std::string script = read_file(file);
-  script =
-      script.starts_with(kZipMagic) ? parse_design(script, file.native()).ps7_init : plain_script(script);
+  std::string script = read_bitstream_file(file);
+  if (script.starts_with(kZipMagic)) {
+    script = parse_design(script, file.native()).ps7_init;
+  } else if (script.size() > kLargestText) {
+    fail("{} is larger than the limit of {} for a script", file.native(), format_bytes(kLargestText));
+  } else if (has_utf16_byte_order_mark(script)) {
+    fail("{} is UTF-16. Save it as UTF-8.", file.native());
+  } else {
+    script = plain_script(script);
+  }
   if (script.find("ps7_init") == script.npos || script.find("proc") == script.npos ||
       script.find("\n#include") != script.npos) {
     fail("{} does not define ps7_init. Give the design's ps7_init.tcl or its .xsa.", file.native());

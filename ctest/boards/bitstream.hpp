@@ -20,6 +20,9 @@ struct Design {
   std::string ps7_init;
 };
 
+// The bytes of a .bit, .bin or .xsa. A file far larger than any of those is refused unread.
+std::string read_bitstream_file(const fs::path& file);
+
 // Goes by the content. `name` is for messages.
 Design parse_design(std::string_view bytes, std::string_view name);
 Design read_design(const fs::path& file);

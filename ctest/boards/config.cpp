@@ -15,6 +15,7 @@ namespace Accept {
 namespace {
 
 constexpr int kBoardsFormat = 1;
+constexpr std::uint64_t kLargestBoardsFile = 1 << 20;
 
 fs::path home() {
   const char* const folder = std::getenv("HOME");
@@ -244,7 +245,7 @@ std::vector<BoardConfig> parse_boards(std::string_view text, const fs::path& fil
 
 std::vector<BoardConfig> load_boards(const fs::path& given) {
   if (const fs::path file = find_boards_file(given); !file.empty())
-    return parse_boards(read_file(file), file);
+    return parse_boards(read_file(file, kLargestBoardsFile), file);
   std::vector<BoardConfig> emulators;
   for (const Model& model : known_models()) {
     BoardConfig emulator;

@@ -18,6 +18,10 @@ Ran run_accept(Words arguments, const Words& environment) {
   return run({arguments, {}, environment});
 }
 
+Ran run_shell(const std::string& line, const fs::path& folder) {
+  return run({{"bash", "-c", R"(accept() { "$0" "$@"; }; )" + line, accept_program()}, folder});
+}
+
 Bench::~Bench() {
   if (held_) accept({"release"});
 }

@@ -18,6 +18,9 @@ struct Outcome : Ran {
 
 Ran run_accept(Words arguments, const Words& environment = {});
 
+// A line for bash, in which `accept` is the program under test.
+Ran run_shell(const std::string& line, const fs::path& folder);
+
 class Bench : public lab::Lab {
  public:
   explicit Bench(const lab::LabOptions& options = {}) : Lab(build_folder(), options) {}

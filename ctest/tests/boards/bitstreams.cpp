@@ -84,6 +84,26 @@ TEST_CASE("An .xsa gives the bitstream and ps7_init that its sysdef.xml names", 
   }
 }
 
+TEST_CASE("A huge design, script or boards file is refused by name and limit", "[files]") {
+  const fs::path folder = fresh_folder("huge design"), huge = folder / "huge";
+  write_file(huge, "");
+  fs::resize_file(huge, 10'000'000'000);
+  CHECK_THROWS_WITH(read_design(huge), Contains("huge is larger than the limit of 256.0 MiB"));
+  CHECK_THROWS_WITH(read_ps7_init(huge), Contains("huge is larger than the limit"));
+  CHECK_THAT(run_shell("ulimit -v 4000000; accept boards --boards huge", folder).output,
+             Contains("huge is larger than the limit of 1.0 MiB"));
+  CHECK_THAT(run_shell("ulimit -v 4000000; yes | accept boards --boards /dev/stdin", folder).output,
+             Contains("larger than the limit of 1.0 MiB"));
+  fs::resize_file(huge, 5 << 20);
+  CHECK_THROWS_WITH(read_ps7_init(huge), Contains("limit of 4.0 MiB for a script"));
+  fs::remove(huge);
+
+  for (const std::string member : {"sysdef.xml", "ps7_init.tcl"}) {
+    write_archive(folder / "bomb.xsa", {{member, std::string(5 << 20, ' ')}});
+    CHECK_THROWS_WITH(read_design(folder / "bomb.xsa"), Contains(member + " in the archive is larger than"));
+  }
+}
+
 TEST_CASE("A bad bitstream or a missing input is refused before the board is touched", "[files]") {
   Bench bench({.model = "zybo-z7-10", .keys = {{"power.every_run", "true"}}});
   const fs::path file = bench.folder() / "my design.bit";
