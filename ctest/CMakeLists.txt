@@ -59,17 +59,18 @@ set(CMAKE_UNITY_BUILD ${ACCEPT_UNITY_BUILD})
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
 accept_add_part(support
-  SOURCES descriptor.cpp file_watch.cpp files.cpp process.cpp text.cpp
+  SOURCES descriptor.cpp draft_file.cpp file_watch.cpp files.cpp process.cpp text.cpp
   USES PkgConfig::fmt PkgConfig::libxxhash PkgConfig::nlohmann_json)
 accept_add_part(metrics
   SOURCES key_columns.cpp metrics.cpp names.cpp picture.cpp scanner.cpp text_values.cpp
   USES accept_support)
 accept_add_part(results
-  SOURCES backtrace.cpp decoder.cpp elf.cpp old_log.cpp result.cpp result_folder.cpp table.cpp
+  SOURCES backtrace.cpp decoder.cpp elf.cpp log_lines.cpp log_reader.cpp log_syntax.cpp marked_log.cpp
+          old_log.cpp result.cpp result_folder.cpp table.cpp
   USES accept_metrics PkgConfig::libdw PkgConfig::libelf)
 accept_add_part(boards
   SOURCES attempt.cpp bitstream.cpp board.cpp config.cpp debugger.cpp emulator.cpp examine.cpp holder.cpp
-          image.cpp lock.cpp models.cpp pool.cpp power.cpp remote.cpp serial_port.cpp wemo.cpp
+          image.cpp lock.cpp models.cpp pool.cpp port_users.cpp power.cpp remote.cpp serial_port.cpp wemo.cpp
   EMBED tcl/deploy.tcl tcl/openocd.tcl tcl/xmd.tcl tcl/xsdb.tcl
   USES accept_results cereal::cereal PkgConfig::cpp-httplib PkgConfig::libserialport PkgConfig::libzip
        PkgConfig::pugixml PkgConfig::tomlplusplus)

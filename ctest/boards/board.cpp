@@ -1,7 +1,10 @@
 #include "boards/board.hpp"
 
+#include <unistd.h>
+
 #include "boards/attempt.hpp"
 #include "boards/emulator.hpp"
+#include "boards/port_users.hpp"
 #include "support/error.hpp"
 
 namespace Accept {
@@ -9,6 +12,9 @@ namespace {
 
 // Those who wait ask once a glance, or once a round trip. After this long they have found another board.
 constexpr double kStillWaitingSeconds = 1;
+
+// The port has just appeared, and a process in another network namespace was first to lock it.
+struct PortTaken {};
 
 }  // namespace
 
@@ -23,6 +29,11 @@ Capture Board::run(const Job& job, const Listener& listener) {
   capture.started = unix_time();
   try {
     run_with_recovery(job, listener, capture);
+  } catch (const PortTaken&) {
+    stop_watching();
+    give_way();
+    capture = {};
+    capture.kind = Capture::Kind::kBusy;
   } catch (...) {
     close();
     end_lease();
@@ -117,8 +128,10 @@ void Board::run_with_recovery(const Job& job, const Listener& listener, Capture&
 void Board::attempt(Reset reset, const Job& job, const Listener& listener, Capture& capture) {
   // A program without our runtime counts on a fresh chip, and leaves its caches full.
   const bool ours = read_program(job.elf).id.has_value();
-  if (!loader_ || reset != Reset::kProcessor || (!ours && !config_.is_emulator()))
-    open(reset, config_.baud_for(ours));
+  const bool is_foreign_on_board = !ours && !config_.is_emulator();
+  if (!loader_ || reset != Reset::kProcessor || is_foreign_on_board) open(reset, config_.baud_for(ours));
+  // Its text has no checksum to show that another reader took some.
+  if (is_foreign_on_board) refuse_other_port_users(config_.serial);
   for (const Deadline awake = after(reset == Reset::kPower ? config_.power.on_seconds : 0);;) {
     try {
       attempt_run(make_image(job, config_), config_, *loader_, *console_, listener, capture);
@@ -130,6 +143,7 @@ void Board::attempt(Reset reset, const Job& job, const Listener& listener, Captu
       loader_ = open_debugger(config_);
     }
   }
+  if (is_foreign_on_board) refuse_other_port_users(config_.serial);
   const bool left_clean = config_.is_emulator() || (ours && capture.kind == Capture::Kind::kEnded);
   try {
     loader_->rest();
@@ -151,12 +165,17 @@ void Board::open(Reset reset, std::uint32_t baud) {
   }
   if (!power_) power_ = open_power(config_.power);
   if (reset == Reset::kPower) {
+    lock_.unlock_port();  // An adapter whose port is still open comes back under another number.
     power_->turn(false);
     // Nothing tells when the rails are down.
     std::this_thread::sleep_until(after(config_.power.off_seconds));
   }
   if (power_) power_->turn(true);
-  console_ = open_serial_port(config_.serial, baud, power_ ? config_.power.on_seconds : 0);
+  const Deadline port_is_due = after(power_ ? config_.power.on_seconds : 0);
+  while (access(config_.serial.c_str(), R_OK | W_OK) != 0 && !is_past(port_is_due))
+    std::this_thread::sleep_until(after(kGlanceSeconds));
+  if (!lock_.try_lock_port()) throw PortTaken();
+  console_ = open_serial_port(config_.serial, baud, std::max(-seconds_since(port_is_due), 0.0));
   loader_ = open_debugger(config_);
 }
 

@@ -25,6 +25,8 @@ class SerialPort : public Console {
           "again.",
           path_, std::strerror(errno));
     }
+    if (!probe && errno == EBUSY)
+      fail<SetupError>("another program has the serial port {} to itself. Close it.", path_);
     if (!probe) fail<LinkError>("cannot open the serial port {}: {}", path_, std::strerror(errno));
     sp_port* port = nullptr;
     if (sp_get_port_by_name(fs::canonical(path_).c_str(), &port) != SP_OK)

@@ -1,12 +1,11 @@
+#include <fcntl.h>
 #include <fmt/core.h>
-
-#include <algorithm>
+#include <unistd.h>
 
 #include "cli/commands.hpp"
-#include "results/decoder.hpp"
 #include "results/old_log.hpp"
+#include "support/draft_file.hpp"
 #include "support/error.hpp"
-#include "support/text.hpp"
 
 namespace Accept {
 namespace {
@@ -17,62 +16,81 @@ struct SplitOptions {
   std::string folder = ".";
 };
 
-// Another run's lines would go unread, since the decoder takes only those from `start` to their end line.
-void refuse_other_runs(std::string_view log, std::size_t start, std::string_view mark) {
-  const std::size_t end = log.find('\n', log.find(fmt::format("{} end ", mark), start) + 1);
-  const std::size_t before = log.substr(0, start).find("ACCEPT-TIME:");
-  const std::size_t other = std::min({before, log.find("ACCEPT-TIME:", end), log.find("@accept:", end)});
-  if (other != log.npos) {
-    fail("line {} belongs to another run. Give each run a file of its own.",
-         std::ranges::count(log.substr(0, other), '\n'));
+// A log is read more than once. So what comes from a pipe is kept, on the disk that the output goes to.
+class LogFile {
+ public:
+  LogFile(const fs::path& path, const fs::path& output) : path_(path), file_(open_file(path, O_RDONLY)) {
+    if (fs::is_directory(path)) fail("{} is a folder, not a file", path.native());
+    if (fs::is_character_file(path) && !isatty(file_.get()) && !read_some(file_.get()).empty())
+      fail("{} is a device, not a log", path.native());
+    fs::create_directories(output.parent_path());
+    if (lseek(file_.get(), 0, SEEK_CUR) >= 0) return;
+    copy_.emplace(output);
+    for (std::string_view piece; !(piece = bytes_read(read(file_.get(), buffer_, sizeof buffer_))).empty();)
+      copy_->write(piece);
   }
+
+  std::string_view piece_at(std::uint64_t offset) {
+    return bytes_read(pread(copy_ ? copy_->descriptor() : file_.get(), buffer_, sizeof buffer_,
+                            static_cast<off_t>(offset)));
+  }
+
+ private:
+  std::string_view bytes_read(ssize_t size) const {
+    if (size < 0) fail("cannot read {}: {}", path_.native(), std::strerror(errno));
+    return {buffer_, static_cast<std::size_t>(size)};
+  }
+
+  fs::path path_;
+  Fd file_;
+  std::optional<DraftFile> copy_;
+  char buffer_[kLogPieceSize]{};
+};
+
+void check_replaceable(const fs::path& file, const fs::path& log) {
+  if (std::error_code absent; fs::equivalent(log, file, absent))
+    fail("the log is {} itself, and would be lost. Choose another folder with -o.", file.native());
+  if (fs::exists(file) && !fs::is_regular_file(file))
+    fail("{} is not a plain file, so it is not replaced. Choose another folder with -o.", file.native());
 }
 
-// One of our own logs, which may begin with the last lines of the run before.
-std::optional<OldLog> split_marked_log(const std::string& text) {
-  // A mark begins with a newline, which the first line may have lost.
-  const std::string log = '\n' + text + (text.ends_with('\n') ? "" : "\n");
-  constexpr std::size_t kTokenDigits = 16, kMarkSize = sizeof wire::kMark - 1;
-  for (std::size_t mark = 0; (mark = log.find(wire::kMark, mark)) != log.npos; ++mark) {
-    if (!std::string_view(log)
-             .substr(std::min(mark + kMarkSize + kTokenDigits, log.size()))
-             .starts_with(" start "))
-      continue;
-    const std::uint64_t token = std::strtoull(&log[mark + kMarkSize], nullptr, 16);
-    Transcript run = decode(token, log);
-    // The checksum tells whether the returns were the program's or an editor's.
-    if (!run.damage.empty()) run = decode(token, replace_all(log, "\r\n", "\n"));
-    if (!run.damage.empty()) fail("the log is not as the board sent it: {}", run.damage);
-    if (!run.ending) fail("the log ends before the run does");
-    refuse_other_runs(log, mark, std::string_view(log).substr(mark, kMarkSize + kTokenDigits));
-    OldLog parts{run.text, {}, static_cast<unsigned>(run.regions)};
-    if (run.regions > 0)
-      parts.seconds = static_cast<double>(run.region_ticks) / static_cast<double>(run.ticks_per_second);
-    return parts;
+// Only one that holds just what we would have written may be removed.
+void check_time_file_is_ours(const fs::path& file) {
+  constexpr std::uint64_t kLongestTime = 64;
+  if (!fs::exists(file)) return;
+  if (!fs::is_symlink(file) && fs::file_size(file) <= kLongestTime) {
+    const std::string text = read_file(file);
+    if (text == fmt::format("{:.9f}\n", std::strtod(text.c_str(), nullptr))) return;
   }
-  return {};
+  fail(
+      "the log has no time, and {} would pass for its time. Accept did not write that file, so move it, or "
+      "choose another folder with -o.",
+      file.native());
 }
 
-void split_log(const SplitOptions& options) {
-  const std::string log = read_file(options.log);
-  std::optional<OldLog> marked = split_marked_log(log);
-  if (!marked) marked = split_marked_log(without_time_stamps(log));
-  const OldLog parts = marked ? *marked : split_old_log(log, options.clock_hz);
-  const fs::path output = fs::path(options.folder) / "output.txt",
-                 time = fs::path(options.folder) / kTimeFile;
-  if (std::error_code absent; fs::equivalent(options.log, output, absent)) {
-    fail("the log is {} itself, and would be lost. Choose another folder with -o.", output.native());
-  }
-  replace_file(output, parts.output);
-  if (parts.may_be_cut)
-    fmt::print(stderr, "accept: the log ends within its last time line, so that count may be cut short.\n");
-  if (parts.seconds) {
-    replace_file(time, fmt::format("{:.9f}\n", *parts.seconds));
-    fmt::print("{:.9f} s in {} region{}\n", *parts.seconds, parts.regions, parts.regions == 1 ? "" : "s");
+void split_log_file(const SplitOptions& options) {
+  const fs::path folder = options.folder.empty() ? "." : options.folder;
+  const fs::path output_file = folder / "output.txt", time_file = folder / kTimeFile;
+  LogFile log(options.log, output_file);
+  for (const fs::path& file : {output_file, time_file}) check_replaceable(file, options.log);
+
+  DraftFile output(output_file);
+  const LogTime time = split_log([&](std::uint64_t offset) { return log.piece_at(offset); }, options.clock_hz,
+                                 [&](std::string_view text) { output.write(text); });
+  std::string summary = fmt::format("The log has no ACCEPT-TIME line, so there is no {}.\n", kTimeFile);
+  if (time.seconds) {
+    DraftFile seconds(time_file);
+    seconds.write(fmt::format("{:.9f}\n", *time.seconds));
+    output.commit();
+    seconds.commit();
+    summary =
+        fmt::format("{:.9f} s in {} region{}\n", *time.seconds, time.regions, time.regions == 1 ? "" : "s");
   } else {
-    fs::remove(time);
-    fmt::print("The log has no ACCEPT-TIME line, so there is no {}.\n", kTimeFile);
+    check_time_file_is_ours(time_file);
+    output.commit();
+    fs::remove(time_file);
   }
+  write_or_fail(STDOUT_FILENO, summary, "to standard output");
 }
 
 }  // namespace
@@ -85,7 +103,7 @@ void add_split_command(CLI::App& app) {
   command->add_option("--clock", options->clock_hz, "The tick counter's rate in Hz (default 111111111)")
       ->check(CLI::Range(1.0, 1e12));
   command->add_option("-o,--output", options->folder, "The folder to write in (default: this one)");
-  command->callback([options] { split_log(*options); });
+  command->callback([options] { split_log_file(*options); });
 }
 
 }  // namespace Accept

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <utility>
 
 #include "support/text.hpp"
 
@@ -72,6 +73,14 @@ void Decoder::feed(std::string_view bytes) {
 void Decoder::flush() {
   if (!done() && !pending_.starts_with(mark_)) take_text(pending_);
   pending_.clear();
+}
+
+std::string Decoder::release_text() {
+  transcript_.files.clear();
+  transcript_.counters.clear();
+  transcript_.region_ends.clear();
+  transcript_.stack.clear();
+  return std::exchange(transcript_.text, {});
 }
 
 void Decoder::take_text(std::string_view text) {

@@ -45,6 +45,9 @@ class Decoder {
   // For a run that stopped without a last line: what was held back as a possible mark is text after all.
   void flush();
 
+  // Hands over the text so far, and drops all else that grows with the run, such as its files.
+  std::string release_text();
+
   bool done() const { return transcript_.ending || !transcript_.damage.empty(); }
   const Transcript& transcript() const& { return transcript_; }
   Transcript transcript() && { return std::move(transcript_); }

@@ -1,160 +1,161 @@
 #include "results/old_log.hpp"
 
-#include <iconv.h>
-#include <strings.h>
-
-#include <algorithm>
 #include <charconv>
 
+#include "results/log_lines.hpp"
+#include "results/log_syntax.hpp"
+#include "results/marked_log.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
 namespace Accept {
 namespace {
 
-std::string without_byte_order_mark(std::string_view log) {
-  if (log.starts_with("\xEF\xBB\xBF")) log.remove_prefix(3);
-  if (!log.starts_with("\xFF\xFE") && !log.starts_with("\xFE\xFF")) return std::string(log);
-  std::string utf8(2 * log.size(), '\0');
-  char *in = const_cast<char*>(log.data()), *out = utf8.data();
-  std::size_t in_left = log.size(), out_left = utf8.size();
-  iconv_t converter = iconv_open("UTF-8", "UTF-16");
-  iconv(converter, &in, &in_left, &out, &out_left);
-  iconv_close(converter);
-  if (in_left > 0) fail("the log begins as UTF-16 and is not UTF-16 at byte {}", log.size() - in_left);
-  return {utf8.data(), out};
+// What has to be known of the whole log before its first line can be passed on.
+struct LogSurvey {
+  bool is_stamped = false;
+  std::optional<std::uint64_t> token;  // Of the first run of Accept's own runtime.
+  std::uint64_t other_run_line = 0;    // The first that shows another run besides that one.
+};
+
+std::string_view stamp_of_line(const LogLine& line) {
+  return line.is_first_part ? time_stamp_of(line.text) : std::string_view();
 }
 
-// Where the escape sequence that begins at `start` has its last byte.
-std::size_t end_of_escape(std::string_view log, std::size_t start) {
-  const std::string_view kind = log.substr(start + 1, 1);
-  std::size_t end = kind == "]"   ? log.find_first_of("\a\x1B\r\n", start + 2)  // A window's title.
-                    : kind == "[" ? log.find_first_not_of("0123456789;:?<=>! ", start + 2)
-                                  : log.find_first_not_of("()*+#%", start + 1);
-  end = std::min(end, log.size());
-  const bool is_cut = end == log.size() || log[end] == '\r' || log[end] == '\n' || log[end] == '\x1B';
-  return is_cut ? end - 1 : end;
+// The token, if the line is "@accept:<token><verb>...".
+std::optional<std::uint64_t> token_of(const LogLine& line, std::string_view verb) {
+  constexpr std::size_t kTokenDigits = 16;
+  std::string_view text = line.text.substr(stamp_of_line(line).size());
+  if (!line.is_first_part || !text.starts_with(kRuntimePrefix)) return {};
+  text.remove_prefix(kRuntimePrefix.size());
+  if (text.size() < kTokenDigits || !text.substr(kTokenDigits).starts_with(verb)) return {};
+  std::uint64_t token = 0;
+  std::from_chars(text.data(), text.data() + kTokenDigits, token, 16);
+  return token;
 }
 
-// Drops what the line and the terminal add, and ends every line in one "\n".
-std::string plain_lines(std::string_view log) {
-  std::string text;
-  text.reserve(log.size());
-  for (std::size_t i = 0; i < log.size(); ++i) {
-    if (log[i] == '\x1B') {
-      i = end_of_escape(log, i);
-    } else if (log[i] == '\r' || log[i] == '\n') {
-      // CR, LF, CR LF, CR CR LF and Xilinx's LF CR each end one line.
-      const std::size_t returns = std::min(log.find_first_not_of('\r', i), log.size()) - i;
-      const bool has_feed = log.substr(i + returns).starts_with('\n');
-      text.append(has_feed ? 1 : returns, '\n');
-      i += has_feed ? returns + (returns == 0 && log.substr(i).starts_with("\n\r")) : returns - 1;
-    } else if (log[i] != '\0') {
-      const auto is_control = [](unsigned char c) { return c < ' '; };
-      const std::string_view run(&log[i], std::find_if(&log[i] + 1, log.data() + log.size(), is_control));
-      text += run;
-      i += run.size() - 1;
-    }
+// The first line after the run's end that shows another run, or 0.
+std::uint64_t find_later_run(LogLines& lines, std::uint64_t token) {
+  for (const LogLine* line = nullptr; (line = lines.next()) && token_of(*line, " end ") != token;) continue;
+  while (const LogLine* const line = lines.next()) {
+    const std::string_view text = line->with_lookahead;
+    if (text.find(kTimePrefix) != text.npos) return line->number;
+    // A board repeats its end line for as long as the log goes on.
+    const bool may_be_repeat = line->lacks_line_end || token_of(*line, " end ") == token;
+    if (!may_be_repeat && text.find(kRuntimePrefix) != text.npos) return line->number;
   }
-  return text;
-}
-
-// Whether it holds digits as in "18:02:28".
-bool has_time_of_day(std::string_view text) {
-  constexpr std::string_view kShape = "0:00:00";
-  const auto fits = [](char c, char shape) { return shape == '0' ? c >= '0' && c <= '9' : c == shape; };
-  return std::search(text.begin(), text.end(), kShape.begin(), kShape.end(), fits) != text.end();
-}
-
-// Such as "[2014-07-22 18:02:28.123] ", "[Tue Jul 22 18:02:28 2014] ", "[1.003] ", "18:02:28.123 -> " or
-// "2014-07-22T18:02:28Z ". Empty if the line begins with none.
-std::string_view time_stamp_of(std::string_view line) {
-  constexpr std::size_t kLongestStamp = 48;
-  const std::string_view head = line.substr(0, kLongestStamp);
-  std::size_t end = 0;
-  if (const std::size_t close = head.find(']'); head.starts_with('[') && close != head.npos) {
-    const bool is_seconds = head.find_first_not_of("0123456789. ", 1) == close && head.find('.') < close;
-    if (is_seconds || has_time_of_day(head.substr(0, close))) end = close + 1;
-  } else if (const std::string_view word = head.substr(0, head.find_first_not_of("0123456789-+:.TZ"));
-             has_time_of_day(word)) {
-    if (line.substr(word.size()).starts_with(" ->")) {
-      end = word.size() + 3;
-    } else if (word.find('T') != word.npos) {
-      end = word.size();
-    }
-  }
-  return line.substr(0, end + (end > 0 && line.substr(end).starts_with(' ')));
-}
-
-constexpr std::string_view kTimePrefix = "accept-time:";
-
-// The line's size if it has none.
-std::size_t find_time_prefix(std::string_view line) {
-  for (std::size_t colon = kTimePrefix.size() - 1; (colon = line.find(':', colon)) != line.npos; ++colon) {
-    const std::size_t start = colon + 1 - kTimePrefix.size();
-    if (strncasecmp(&line[start], kTimePrefix.data(), kTimePrefix.size()) == 0) return start;
-  }
-  return line.size();
+  return 0;
 }
 
 // A stamp on one line may be the program's own. Stamps on the time lines, or a clock on every line, are not.
-bool is_stamped(const std::vector<std::string_view>& lines) {
-  for (const std::string_view line : lines) {
-    if (find_time_prefix(line) < line.size()) return !time_stamp_of(line).empty();
+LogSurvey survey_log(const LogSource& source) {
+  LogLines lines(source);
+  std::uint64_t time_line = 0;
+  bool is_stamped = true, line_has_stamp = false;
+  while (const LogLine* const line = lines.next()) {
+    if (line->text.find(kRuntimePrefix) != std::string_view::npos) {
+      if (const auto token = token_of(*line, " start "))
+        return {false, token, time_line > 0 ? time_line : find_later_run(lines, *token)};
+    }
+    if (time_line > 0) continue;
+    const bool has_time = find_time_prefix(line->with_lookahead) != std::string_view::npos;
+    if (line->is_first_part && (is_stamped || has_time || !line->is_last_part)) {
+      const std::string_view stamp = time_stamp_of(line->text);
+      line_has_stamp = !stamp.empty();
+      is_stamped = is_stamped && has_time_of_day(stamp);
+    }
+    if (has_time) {
+      time_line = line->number;
+      is_stamped = line_has_stamp;
+    }
   }
-  return std::ranges::all_of(lines,
-                             [](std::string_view line) { return has_time_of_day(time_stamp_of(line)); });
+  return {is_stamped, {}, 0};
 }
 
-bool is_terminal_banner(std::string_view line) {
-  return line.starts_with("=~=~=~=~=") || line.starts_with("Script started on ") ||
-         line.starts_with("Script done on ");
+std::uint64_t ticks_of(const LogLine& line, std::size_t prefix) {
+  const std::string_view number = trimmed(line.with_lookahead.substr(prefix + kTimePrefix.size()));
+  std::uint64_t ticks = 0;
+  const auto [end, error] = std::from_chars(number.data(), number.data() + number.size(), ticks);
+  if (error != std::errc() || end != number.data() + number.size() || !line.is_last_part)
+    fail("line {} is a time line, and \"{}\" is not a count of ticks", line.number, number.substr(0, 40));
+  return ticks;
+}
+
+// Nothing tells a count that has lost digits from one that has only lost its line end.
+void refuse_cut_time_line(const LogLine& line) {
+  const std::string_view text = line.text;
+  bool is_cut = find_time_prefix(text) != text.npos && text.back() >= '0' && text.back() <= '9';
+  for (std::size_t size = kTimePrefix.find('-') + 1; size < kTimePrefix.size(); ++size)
+    is_cut = is_cut || text.ends_with(kTimePrefix.substr(0, size));
+  if (is_cut) {
+    fail(
+        "the log ends within the time line {}, so its count may be cut short. If the line is whole, add a "
+        "line "
+        "end after it.",
+        line.number);
+  }
+}
+
+LogTime split_lines(const LogSource& source, bool is_stamped, double clock_hz, const TextSink& sink) {
+  LogLines lines(source);
+  LogTime time;
+  double ticks = 0;
+  std::string output;
+  while (const LogLine* const line = lines.next()) {
+    const std::string_view text = line->text, stamp = stamp_of_line(*line);
+    const std::size_t start = is_stamped ? stamp.size() : 0, prefix = find_time_prefix(line->with_lookahead);
+    if (line->with_lookahead.find(kRuntimePrefix) != text.npos)
+      fail("line {} is from Accept's runtime, and the log has no start line that can be read", line->number);
+    if (line->lacks_line_end) refuse_cut_time_line(*line);
+
+    if (prefix < text.size()) {
+      ticks += static_cast<double>(ticks_of(*line, prefix));
+      ++time.regions;
+      const std::string_view before = text.substr(0, prefix);
+      if (!line->is_first_part || (prefix > stamp.size() && !trimmed(before.substr(stamp.size())).empty()))
+        output.append(before.substr(start)) += '\n';
+    } else if (line->is_first_part && line->is_last_part) {
+      // Where every line has a stamp, one that stands alone is an empty line of the program's.
+      const bool is_only_stamp =
+          text.size() == stamp.size() && (is_stamped ? line->lacks_line_end : has_time_of_day(stamp));
+      if (!is_only_stamp && !is_terminal_banner(text.substr(start)))
+        output.append(text.substr(start)) += '\n';
+    } else {
+      output.append(text.substr(start)).append(line->is_last_part ? "\n" : "");
+    }
+    if (output.size() >= kLogPieceSize) {
+      sink(output);
+      output.clear();
+    }
+  }
+  sink(output);
+  if (time.regions > 0) time.seconds = ticks / clock_hz;
+  return time;
 }
 
 }  // namespace
 
-std::string without_time_stamps(std::string_view log) {
-  const std::string text = plain_lines(without_byte_order_mark(log));
-  std::string bare;
-  for (const std::string_view line : split(text, '\n'))
-    bare.append(line.substr(time_stamp_of(line).size())) += '\n';
-  return bare;
+LogTime split_log(const LogSource& source, double clock_hz, const TextSink& sink) {
+  const LogSurvey survey = survey_log(source);
+  if (!survey.token) return split_lines(source, survey.is_stamped, clock_hz, sink);
+
+  const Transcript run = decode_marked_log(source, *survey.token, sink);
+  if (survey.other_run_line > 0)
+    fail("line {} belongs to another run. Give each run a file of its own.", survey.other_run_line);
+  if (run.regions == 0) return {};
+  return {static_cast<double>(run.region_ticks) / static_cast<double>(run.ticks_per_second), run.regions};
 }
 
 OldLog split_old_log(std::string_view log, double clock_hz) {
-  const std::string text = plain_lines(without_byte_order_mark(log));
-  const std::vector<std::string_view> lines = split(text, '\n');
-  const bool stamped = is_stamped(lines);
-
-  OldLog result;
-  result.output.reserve(text.size() + 1);
-  double ticks = 0;
-  for (std::size_t i = 0; i < lines.size(); ++i) {
-    const std::string_view stamp = time_stamp_of(lines[i]), bare = lines[i].substr(stamp.size());
-    const std::string_view line = stamped ? bare : lines[i];
-    const bool is_unfinished = i + 1 == lines.size() && !text.ends_with('\n');
-    if (line.find("@accept:") != line.npos)
-      fail("line {} is from Accept's runtime, and the log has no start line that can be read", i + 1);
-    if (const std::size_t prefix = find_time_prefix(line); prefix < line.size()) {
-      const std::string_view number = trimmed(line.substr(prefix + kTimePrefix.size()));
-      std::uint64_t value = 0;
-      const auto [end, error] = std::from_chars(number.data(), number.data() + number.size(), value);
-      if (error != std::errc() || end != number.data() + number.size()) {
-        fail("line {} is a time line, and \"{}\" is not a count of ticks", i + 1, number);
-      }
-      ticks += static_cast<double>(value);
-      ++result.regions;
-      result.may_be_cut = is_unfinished;
-      if (!trimmed(bare.substr(0, find_time_prefix(bare))).empty())
-        result.output.append(line.substr(0, prefix)) += '\n';
-      continue;
-    }
-    // Where every line has a stamp, one that stands alone is an empty line of the program's.
-    const bool is_only_stamp = bare.empty() && (stamped ? is_unfinished : has_time_of_day(stamp));
-    if (!is_only_stamp && !is_terminal_banner(line)) result.output.append(line) += '\n';
-  }
-  if (result.regions > 0) result.seconds = ticks / clock_hz;
-  return result;
+  const std::string_view last_line = log.substr(log.find_last_of("\r\n") + 1);
+  const std::string_view line_end = find_time_prefix(last_line) == log.npos ? "" : "\n";
+  const LogSource source = [&](std::uint64_t offset) {
+    return offset < log.size() ? log.substr(offset, kLogPieceSize) : line_end.substr(offset - log.size());
+  };
+  std::string output;
+  const LogTime time = split_lines(source, survey_log(source).is_stamped, clock_hz,
+                                   [&](std::string_view text) { output += text; });
+  return {time, std::move(output)};
 }
 
 }  // namespace Accept

@@ -2,26 +2,29 @@
 #pragma once
 
 #include <optional>
-#include <string>
-#include <string_view>
+
+#include "results/log_reader.hpp"
 
 namespace Accept {
 
 // The FPGA counter's rate under ACCEPT's ps7_init_111.tcl.
 constexpr double kOldCounterHz = 111'111'111;
 
-struct OldLog {
-  std::string output;  // Every other line, each ending in "\n".
+struct LogTime {
   std::optional<double> seconds;
-  unsigned regions = 0;
-  bool may_be_cut = false;  // It ends within a time line, which may have had more digits.
+  std::uint64_t regions = 0;
 };
 
-// Takes the log as terminal programs and editors save it: with any line ends, a byte-order mark,
-// UTF-16, time stamps, escape sequences or NULs. Fails on a time line that is damaged.
-OldLog split_old_log(std::string_view log, double clock_hz);
+// Sums the time lines and passes on every other line, in constant memory. Takes the log as terminal programs
+// and editors save it: with any line ends, a byte-order mark, UTF-16, time stamps, escape sequences or NULs.
+// Takes one run of Accept's own runtime too. Fails on a time line that is damaged or may be cut short.
+LogTime split_log(const LogSource& source, double clock_hz, const TextSink& sink);
 
-// The log without what terminals and editors add, for one that has a time stamp on every line.
-std::string without_time_stamps(std::string_view log);
+struct OldLog : LogTime {
+  std::string output;  // Every other line, each ending in "\n".
+};
+
+// For all that a program without Accept's runtime has sent. Nothing is cut off, so it needs no last line end.
+OldLog split_old_log(std::string_view log, double clock_hz);
 
 }  // namespace Accept

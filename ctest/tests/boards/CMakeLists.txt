@@ -1,8 +1,8 @@
 accept_add_tests(boards
   SOURCES bench.cpp bitstreams.cpp boards_file.cpp commands.cpp console.cpp loaders.cpp npu.cpp old_logs.cpp
-          power.cpp remote.cpp sharing.cpp soak.cpp
+          power.cpp remote.cpp sharing.cpp soak.cpp split_command.cpp
   USES accept_lab
-  TAGS files commands console loaders openocd power remote sharing soak npu
+  TAGS files commands console loaders openocd power remote sharing users containers soak npu
   FIXTURES accept.programs)
 add_dependencies(test-boards accept-lab)
 set_property(TARGET test-boards PROPERTY UNITY_BUILD ON)

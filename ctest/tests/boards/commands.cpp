@@ -1,3 +1,5 @@
+#include <fcntl.h>
+
 #include "bench.hpp"
 #include "boards/examine.hpp"
 
@@ -23,6 +25,16 @@ TEST_CASE("An ELF without our runtime ends on a pattern or on silence", "[comman
   CHECK(outcome.status == 0);
   CHECK(outcome.console == kOldText);
   CHECK(outcome.result.roi_seconds == Approx(2));
+}
+
+TEST_CASE("It does not run while another program could take its bytes unnoticed", "[commands]") {
+  Bench bench;
+  const Fd port = open_file(bench.board().serial_port, O_RDONLY | O_NOCTTY);
+  const Process terminal({{"sleep", "600"}, {}, {}, {{3, port.get()}}});
+  const Outcome outcome = run_foreign(bench, {"--until", "done"});
+  CHECK(outcome.result.status == Status::kRigError);
+  CHECK_THAT(outcome.output, Contains("sleep (process ") && Contains("would take bytes"));
+  CHECK(bench.count("start") == 0);
 }
 
 TEST_CASE("If its pattern never comes, that is a timeout", "[commands]") {

@@ -5,8 +5,10 @@
 
 #include <algorithm>
 #include <csignal>
+#include <future>
 
 #include "bench.hpp"
+#include "boards/lock.hpp"
 
 namespace Accept::tests {
 namespace {
@@ -66,12 +68,8 @@ TEST_CASE("Waiting says who holds the board, under any name, and the lock dies w
   CHECK(eventually([&] { return bench.processes().empty(); }));
 }
 
-TEST_CASE("The lock holds against another user of the machine", "[sharing]") {
-  if (geteuid() != 0) {
-    WARN("only root can be another user");
-    SUCCEED();
-    return;
-  }
+TEST_CASE("The lock holds against another user of the machine", "[users]") {
+  if (geteuid() != 0) skip("only root can be another user");
   Bench bench;
   const EndlessRun holder(bench);
   REQUIRE(eventually([&] { return bench.count("start") == 1; }));
@@ -87,6 +85,52 @@ TEST_CASE("The lock holds against another user of the machine", "[sharing]") {
                   theirs.path()})
                  .output,
              Contains("held by root"));
+}
+
+TEST_CASE("The lock holds in another network namespace", "[containers]") {
+  if (run({{"unshare", "-rn", "true"}}).status != 0) skip("this user may not make a network namespace");
+  Bench bench;
+  const auto list_from_container = [&] {
+    return run({{"unshare", "-rn", accept_program(), "boards"}, {}, bench.environment()}).output;
+  };
+  const EndlessRun holder(bench);
+  REQUIRE(eventually([&] { return bench.count("start") == 1; }));
+  CHECK_THAT(list_from_container(), Contains("held by a process in another container"));
+  holder.process.signal(SIGKILL);
+  CHECK(eventually([&] { return list_from_container().ends_with("free\n"); }));
+}
+
+TEST_CASE("Locks that share no socket meet at the port, also after it has come back", "[sharing]") {
+  // A plain file stands in for the port, and its two names give the locks different sockets.
+  const fs::path folder = fresh_folder("port lock");
+  BoardConfig here, there;
+  here.loader = there.loader = "xmd";
+  here.serial = folder / "here";
+  there.serial = folder / "there";
+  const auto plug_in = [&] {
+    for (const std::string& name : {here.serial, there.serial}) fs::remove(name);
+    write_file(here.serial, "");
+    fs::create_hard_link(here.serial, there.serial);
+  };
+  plug_in();
+  BoardLock ours(here), theirs(there);
+  REQUIRE(ours.try_take());
+  CHECK_FALSE(theirs.try_take());
+
+  Pipe stop;
+  auto asked = std::async(std::launch::async, [&] { return ours.wait_until_asked(stop.read.get()); });
+  eventually([&] {
+    return !theirs.holder(true).empty() &&
+           asked.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+  });
+  stop.write = {};
+  CHECK(asked.get());
+
+  plug_in();
+  REQUIRE(theirs.try_take());
+  CHECK_FALSE(ours.try_lock_port());
+  theirs.release();
+  CHECK(ours.try_lock_port());
 }
 
 TEST_CASE("An idle board stays open until another process waits for it", "[sharing]") {

@@ -1,7 +1,6 @@
 #include <stdexcept>
 
 #include "metrics/metrics.hpp"
-#include "results/old_log.hpp"
 
 using namespace Accept;
 
@@ -13,7 +12,6 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
     } catch (const std::runtime_error&) {
     }
   };
-  may_refuse([&] { split_old_log({data, size}, kOldCounterHz); });
   const std::vector<unsigned> columns(size % 3 == 0, 2);
   for (const char* metric :
        {"mean-relative-error", "row-relative-error", "rmse", "image-difference", "miss-rate"}) {
