@@ -66,7 +66,7 @@ accept_add_part(metrics
   USES accept_support)
 accept_add_part(results
   SOURCES backtrace.cpp decoder.cpp elf.cpp log_lines.cpp log_reader.cpp log_syntax.cpp marked_log.cpp
-          old_log.cpp result.cpp result_folder.cpp table.cpp
+          old_log.cpp owned_files.cpp result.cpp result_folder.cpp table.cpp
   USES accept_metrics PkgConfig::libdw PkgConfig::libelf)
 accept_add_part(boards
   SOURCES attempt.cpp bitstream.cpp board.cpp config.cpp debugger.cpp emulator.cpp examine.cpp holder.cpp
@@ -75,8 +75,8 @@ accept_add_part(boards
   USES accept_results cereal::cereal PkgConfig::cpp-httplib PkgConfig::libserialport PkgConfig::libzip
        PkgConfig::pugixml PkgConfig::tomlplusplus)
 accept_add_part(runs
-  SOURCES build.cpp debug.cpp description.cpp eval.cpp execute.cpp host.cpp host_record.cpp judge.cpp lock.cpp
-          test.cpp working_folder.cpp zynq.cpp
+  SOURCES argument_paths.cpp build.cpp debug.cpp description.cpp eval.cpp execute.cpp file_notes.cpp host.cpp
+          host_record.cpp in_place.cpp judge.cpp lock.cpp test.cpp working_folder.cpp zynq.cpp
   EMBED eval_driver.py
   USES accept_boards)
 accept_add_part(training

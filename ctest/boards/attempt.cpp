@@ -1,5 +1,6 @@
 #include "boards/attempt.hpp"
 
+#include "core/block.hpp"
 #include "results/decoder.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -9,6 +10,12 @@ namespace {
 
 // Time for the deadline's own report to begin.
 constexpr double kGraceSeconds = 2;
+
+// Before the report comes the text that a region held back, and what stdio still has.
+constexpr std::size_t kMostTextAfterInterrupt = block::kConsoleBufferSize + (64 << 10);
+
+// The longest silence among a program's files, each of which is checked before it is sent.
+constexpr double kFilePauseSeconds = 30;
 
 // TIMEOUT is in emulated time, which may run this many times slower than the wall clock before we step in.
 // NEON code runs four times slower, and code that polls a register far more.
@@ -68,24 +75,43 @@ class Attempt {
     return std::string_view(capture_.serial).substr(std::exchange(seen_, capture_.serial.size()));
   }
 
+  double seconds_on_wire(std::size_t bytes) const {
+    return static_cast<double>(bytes) * std::max(15.0 / board_.baud_for(image_.program.id.has_value()),
+                                                 board_.emulated ? kEmulatorSecondsPerByte : 0);
+  }
+
   // The time on the wire is added as the bytes arrive, so draining is never taken for a hang.
   bool is_overdue(std::size_t text_size) const {
     if (job_.timeout == 0) return false;
-    const double seconds_per_byte = std::max(15.0 / board_.baud_for(image_.program.id.has_value()),
-                                             board_.emulated ? kEmulatorSecondsPerByte : 0);
     const double allowed = job_.timeout * (board_.emulated ? kEmulatorSlowness : 1) + kGraceSeconds;
     const double elapsed = seconds_since(began_);
-    const double excess = std::max(elapsed - static_cast<double>(seen_) * seconds_per_byte,
-                                   seconds_since(std::max(began_, last_news_))) -
-                          allowed;
+    const double excess =
+        std::max(elapsed - seconds_on_wire(seen_), seconds_since(std::max(began_, last_news_))) - allowed;
     return (excess > 0 && excess > loader_.seconds_held_up() - held_up_before_) ||
            (elapsed > job_.timeout && text_size > kMostTextPastTimeout);
+  }
+
+  // A program that is overdue is first interrupted.
+  bool has_stopped_answering(const Transcript& transcript) {
+    if (transcript.sent_files) {
+      if (seconds_since(last_news_) > kFilePauseSeconds) fail("the board fell silent while it sent files");
+      return false;
+    }
+    if (!interrupted_ && is_overdue(transcript.text.size())) {
+      loader_.interrupt();
+      interrupted_ = Clock::now();
+      seen_before_interrupt_ = seen_;
+    }
+    if (!interrupted_) return false;
+    const std::size_t since = seen_ - seen_before_interrupt_;
+    return since > kMostTextAfterInterrupt ||
+           seconds_since(std::max(*interrupted_, last_news_)) > kGraceSeconds ||
+           seconds_since(*interrupted_) > kGraceSeconds + seconds_on_wire(since);
   }
 
   Capture::Kind follow_marks() {
     Decoder decoder(image_.token);
     const Transcript& transcript = decoder.transcript();
-    std::optional<Deadline> last_chance;
     for (std::size_t shown = 0; !decoder.done();) {
       const std::string_view bytes = read_more();
       if (!bytes.empty()) last_news_ = Clock::now();
@@ -102,12 +128,7 @@ class Attempt {
         listener_.text(
             std::string_view(transcript.text).substr(std::exchange(shown, transcript.text.size())));
       }
-      if (!last_chance && !decoder.done() &&
-          is_overdue(transcript.files.empty() ? transcript.text.size() : 0)) {
-        loader_.interrupt();
-        last_chance = after(kGraceSeconds);
-      }
-      if (last_chance && is_past(*last_chance) && !decoder.done()) return Capture::Kind::kSilent;
+      if (!decoder.done() && has_stopped_answering(transcript)) return Capture::Kind::kSilent;
     }
     if (!transcript.damage.empty()) {
       fail(
@@ -154,7 +175,8 @@ class Attempt {
   Console& console_;
   const Listener& listener_;
   Capture& capture_;
-  std::size_t seen_ = 0;
+  std::size_t seen_ = 0, seen_before_interrupt_ = 0;
+  std::optional<Deadline> interrupted_;
   double held_up_before_ = 0;
   Deadline began_, last_news_ = Clock::now();
 };

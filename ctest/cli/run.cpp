@@ -1,14 +1,14 @@
 // `accept run` and `accept debug`: one program, described on the command line.
 #include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/file.h>
 #include <unistd.h>
 
 #include "cli/commands.hpp"
 #include "results/elf.hpp"
 #include "results/old_log.hpp"
+#include "runs/argument_paths.hpp"
 #include "runs/debug.hpp"
-#include "runs/execute.hpp"
+#include "runs/platforms.hpp"
 #include "support/error.hpp"
 #include "support/process.hpp"
 #include "support/text.hpp"
@@ -25,6 +25,18 @@ struct ProgramOptions {
 
 fs::path absolute_if_given(const std::string& path) { return path.empty() ? fs::path() : fs::absolute(path); }
 
+// It reads only the header.
+std::string platform_of(const fs::path& program) {
+  if (fs::is_directory(program)) fail("{} is a folder, not a file", program.native());
+  const std::string header = read_some(open_file(program, O_RDONLY).get());
+  if (header.starts_with("\177ELF")) return is_arm_elf(header) ? "zynq" : "host";
+  if (fs::is_regular_file(program) && fs::file_size(program) > kMostZynqBytes) {
+    fail("{} is not an ELF file, and is larger than a Zynq's limit of {}", program.native(),
+         format_bytes(kMostZynqBytes));
+  }
+  fail("{} is not an ELF file", program.native());
+}
+
 Description describe_program(const ProgramOptions& options, std::vector<std::string> arguments) {
   Description d = options.description;
   std::string program = options.program;
@@ -35,21 +47,12 @@ Description describe_program(const ProgramOptions& options, std::vector<std::str
   }
   d.program = fs::absolute(program);
   d.name = d.benchmark = d.program.filename();
-  const std::string elf = read_file(d.program);
-  if (!elf.starts_with("\177ELF")) fail("{} is not an ELF file", program);
-  d.platform = is_arm_elf(elf) ? "zynq" : "host";
-  if (const auto test = description_of_program(d.program)) d.companion = test->companion;
-
-  // CMake's try_run() links without the runtime, and would wait out the time limit.
-  if (options.program.empty() && d.platform == "zynq" && d.until.empty() && d.silence == 0 &&
-      !read_program(elf).id) {
-    fail("{} lacks Accept's runtime, so it has no exit status. Give --until or --silence.", program);
-  }
+  d.platform = platform_of(d.program);
 
   for (const std::string& input : options.inputs) d.inputs.push_back({input, fs::absolute(input)});
-  for (const std::string& argument : arguments) {
-    if (std::error_code not_a_path; fs::is_regular_file(argument, not_a_path))
-      d.inputs.push_back({argument, fs::absolute(argument)});
+  for (const std::string& word : words_in_arguments(arguments)) {
+    if (std::error_code not_a_path; fs::is_regular_file(word, not_a_path))
+      d.inputs.push_back({word, fs::absolute(word)});
   }
   d.args = std::move(arguments);
   d.data = absolute_if_given(options.data);
@@ -57,75 +60,76 @@ Description describe_program(const ProgramOptions& options, std::vector<std::str
   d.bitstream = absolute_if_given(options.bitstream);
   d.ps7_init = absolute_if_given(options.ps7_init);
   d.boards_file = options.boards_file;
-  if (d.until.empty() && d.silence == 0) d.silence = 2;
+  // A test must not pass just because its program fell silent.
+  if (!options.program.empty() && d.until.empty() && d.silence == 0) d.silence = 2;
   const Pattern valid(d.until);
   return d;
 }
 
 // An IDE names only the program, so one that is a test starts as CTest would start it.
 Description describe_for_debugging(const ProgramOptions& options, const std::vector<std::string>& arguments) {
-  const Description typed = describe_program(options, arguments);
+  Description typed = describe_program(options, arguments);
+  std::optional<Description> test = description_of_program(typed.program);
+  if (!test) return typed;
+  typed.companion = test->companion;
+  test->board = typed.board;
+  test->silence = typed.silence;
   const bool only_named =
       typed.args.empty() && typed.inputs.empty() && typed.data.empty() && typed.standard_input.empty();
-  std::optional<Description> test = only_named ? description_of_program(typed.program) : std::nullopt;
-  if (test) test->board = typed.board;
-  return test.value_or(typed);
+  return only_named ? *test : typed;
 }
 
 int status_of(const Result& result) {
   // As timeout(1) and a shell report the like.
   if (result.status == Status::kTimeout) return 124;
   if (result.status == Status::kCrashed) return 134;
-  return result.exit_code.value_or(result.status == Status::kPassed ? 0 : 125);
+  if (result.status == Status::kPassed) return 0;
+  return result.exit_code.value_or(0) != 0 ? *result.exit_code : 125;
 }
 
-// A run replaces the files/ of an earlier one, and must not take a user's own for that.
-void require_result_folder(const fs::path& folder) {
-  const fs::path files = folder / kFilesFolder;
-  if (fs::exists(files) && !fs::is_empty(files) && !fs::exists(folder / kConsoleFile)) {
-    fail("{} is not from an earlier run, and would be replaced. Choose another folder with -o.",
-         files.native());
+void print_remarks(const Result& result, const Listener& listener) {
+  for (const std::string& remark : remarks_on(result)) listener.note(remark);
+  if (!result.counters.empty()) listener.note("its counters are " + format_counters(result.counters));
+  if (result.roi_seconds) {
+    listener.note(fmt::format("its regions took {}{}", format_seconds(*result.roi_seconds),
+                              result.emulated ? ", emulated" : ""));
   }
+  const bool only_a_status = result.status == Status::kFailed && result.reason.starts_with("exit status");
+  if (result.status != Status::kPassed && !only_a_status) listener.note(trimmed(describe_ending(result)));
 }
 
 void run_program(const ProgramOptions& options, const std::vector<std::string>& arguments) {
-  const Description description = describe_program(options, arguments);
+  Description description = describe_program(options, arguments);
+  if (const auto test = description_of_program(description.program)) description.companion = test->companion;
   const TemporaryFolder scratch;
   const ProcessGroup removes_it_if_we_are_killed(scratch.path());
   const bool keep = !options.folder.empty();
-  if (keep) require_result_folder(options.folder);
   RunOptions run{.folder = keep ? fs::path(options.folder) : scratch.path(),
                  .logs = options.folder,
-                 .listener = terminal_listener()};
+                 .listener = terminal_listener(),
+                 .in_place = !keep};
   std::string shown;
-  run.listener.text = [&](std::string_view text) {
-    write_all(STDOUT_FILENO, text);
-    shown += text;
-  };
   // Text from an attempt that failed is not the program's output, so only a terminal sees it as it comes.
-  if (!isatty(STDOUT_FILENO)) run.listener.text = nullptr;
+  if (isatty(STDOUT_FILENO)) {
+    run.listener.text = [&](std::string_view text) {
+      if (write_all(STDOUT_FILENO, text)) shown += text;
+    };
+  }
 
   const Result result = execute(description, run);
-  save_result(run.folder, result);
   const std::string console = read_file(run.folder / kConsoleFile);
-  if (!shown.ends_with(console))
-    write_all(STDOUT_FILENO, console.starts_with(shown) ? console.substr(shown.size()) : console);
-
-  const auto& note = run.listener.note;
-  if (!keep && !fs::is_empty(run.folder / kFilesFolder)) {
-    const fs::path kept = description.name + ".results";
-    const Fd here = open_file(".", O_RDONLY);
-    flock(here.get(), LOCK_EX);  // Tests of one program may run side by side.
-    require_result_folder(kept);
-    clear_result_folder(kept);
-    fs::copy(run.folder, kept, fs::copy_options::recursive);
-    note(fmt::format("the files that it wrote are in {}", (kept / kFilesFolder).native()));
+  if (keep) save_result(run.folder, result);
+  try {
+    if (!shown.ends_with(console)) {
+      write_or_fail(STDOUT_FILENO,
+                    std::string_view(console).substr(console.starts_with(shown) ? shown.size() : 0),
+                    "standard output");
+    }
+  } catch (const std::exception&) {
+    print_remarks(result, run.listener);
+    throw;
   }
-  if (result.roi_seconds)
-    note(fmt::format("its regions took {}{}", format_seconds(*result.roi_seconds),
-                     result.emulated ? ", emulated" : ""));
-  const bool only_a_status = result.status == Status::kFailed && result.reason.starts_with("exit status");
-  if (result.status != Status::kPassed && !only_a_status) note(trimmed(describe_ending(result)));
+  print_remarks(result, run.listener);
   exit_with(status_of(result));
 }
 
@@ -151,7 +155,8 @@ void add_run_commands(CLI::App& app, const std::vector<std::string>& passed_on) 
   CLI::App* const run = add_program_command(
       app, "run", "Run a program, print its console text and exit with its status", *options);
   run->add_option("-t,--timeout", d.timeout, "Seconds (default 60; 0 for none)")->check(CLI::Range(0.0, 1e6));
-  run->add_option("-o,--output", options->folder, "Keep the result and the serial log in this folder");
+  run->add_option("-o,--output", options->folder,
+                  "Keep the result, the program's files and the log in this folder");
   run->add_option("--boards", options->boards_file, "The boards file");
   run->add_option("--bitstream", options->bitstream, "A .bit, .bin or .xsa");
   run->add_option("--ps7-init", options->ps7_init, "A ps7_init.tcl or .xsa");

@@ -42,6 +42,15 @@ bool stays_in_its_folder(std::string_view path) {
          std::ranges::none_of(split(path, '/'), leaves);
 }
 
+// A path as the runtime spells it: one that stays in its folder, after "/" or any number of "../".
+bool take_path(std::string_view& fields, std::string& path) {
+  if (!append_base64(path, take_word(fields))) return false;
+  std::string_view rest = path;
+  if (rest.starts_with('/')) return stays_in_its_folder(rest.substr(1));
+  while (rest.starts_with("../")) rest.remove_prefix(3);
+  return stays_in_its_folder(rest);
+}
+
 }  // namespace
 
 Decoder::Decoder(std::uint64_t token) : mark_(fmt::format("{}{:016x} ", wire::kMark, token)) {}
@@ -73,10 +82,16 @@ void Decoder::feed(std::string_view bytes) {
 void Decoder::flush() {
   if (!done() && !pending_.starts_with(mark_)) take_text(pending_);
   pending_.clear();
+  end_file();
 }
 
 std::string Decoder::release_text() {
   transcript_.files.clear();
+  transcript_.outside_files.clear();
+  transcript_.write_modes.clear();
+  transcript_.made_folders.clear();
+  transcript_.removed_inputs.clear();
+  transcript_.lost_files.clear();
   transcript_.counters.clear();
   transcript_.region_ends.clear();
   transcript_.stack.clear();
@@ -106,24 +121,22 @@ void Decoder::take_line(std::string_view line) {
     transcript_.damage = fmt::format(
         "the program sent a \"{}\" line that is not valid in format {}. "
         "Was it built with another version of Accept?",
-        verb, wire::kVersion);
+        verb, version_);
   }
 }
 
 bool Decoder::apply(std::string_view verb, std::string_view fields) {
   Transcript& t = transcript_;
   if (verb == "start") {
-    unsigned version = 0;
     t.started = true;
-    return take_number(fields, version) && version == wire::kVersion && take_number(fields, t.image_id, 16) &&
-           take_number(fields, t.ticks_per_second) && t.ticks_per_second > 0;
+    return take_number(fields, version_) && version_ >= 1 && version_ <= wire::kVersion &&
+           take_number(fields, t.image_id, 16) && take_number(fields, t.ticks_per_second) &&
+           t.ticks_per_second > 0;
   }
-  if (verb == "file") {
-    current_file_.clear();
-    return append_base64(current_file_, fields) && stays_in_its_folder(current_file_) &&
-           t.files.emplace(current_file_, "").second;
-  }
-  if (verb == "data") return !current_file_.empty() && append_base64(t.files[current_file_], fields);
+  if (verb == "data") return take_data(fields);
+  end_file();
+  if (verb == "file") return begin_file(fields);
+  if (verb == "folder" || verb == "removed" || verb == "lost") return take_path_line(verb, fields);
   if (verb == "stack") return append_base64(t.stack, fields);
   if (verb == "time") return take_number(fields, t.region_ticks) && take_number(fields, t.regions);
   if (std::uint64_t offset = 0; verb == "place") {
@@ -148,6 +161,57 @@ bool Decoder::apply(std::string_view verb, std::string_view fields) {
     return true;
   }
   return false;
+}
+
+std::map<std::string, std::string>& Decoder::files_like(const std::string& path) {
+  return stays_in_its_folder(path) ? transcript_.files : transcript_.outside_files;
+}
+
+bool Decoder::begin_file(std::string_view fields) {
+  transcript_.sent_files = true;
+  std::string path;
+  if (!take_path(fields, path)) return false;
+  auto mode = wire::WriteMode::kUpdate;
+  bytes_to_come_.reset();
+  if (!fields.empty()) {
+    if (!take_number(fields, bytes_to_come_.emplace())) return false;
+    const auto* const name = std::ranges::find(wire::kWriteModes, fields);
+    if (name == std::end(wire::kWriteModes)) return false;
+    mode = static_cast<wire::WriteMode>(name - wire::kWriteModes);
+  }
+  if (!transcript_.write_modes.emplace(path, mode).second) return false;
+  files_like(path)[path];
+  current_file_ = path;
+  return true;
+}
+
+bool Decoder::take_data(std::string_view fields) {
+  const std::size_t size = fields.size() * 3 / 4;
+  if (current_file_.empty() || size > bytes_to_come_.value_or(size)) return false;
+  if (bytes_to_come_) *bytes_to_come_ -= size;
+  return append_base64(files_like(current_file_)[current_file_], fields);
+}
+
+void Decoder::end_file() {
+  if (!current_file_.empty() && bytes_to_come_ > 0U) lose_file(current_file_, "only a part of it was sent");
+  current_file_.clear();
+}
+
+void Decoder::lose_file(const std::string& path, std::string_view reason) {
+  files_like(path).erase(path);
+  transcript_.lost_files[path] = reason;
+}
+
+bool Decoder::take_path_line(std::string_view verb, std::string_view fields) {
+  transcript_.sent_files = true;
+  std::string path;
+  const bool is_valid = take_path(fields, path);
+  if (verb == "lost") {
+    lose_file(is_valid ? path : "", fields);
+  } else if (is_valid) {  // A program may remove ".." or "/", which means nothing on the host.
+    (verb == "folder" ? transcript_.made_folders : transcript_.removed_inputs).insert(path);
+  }
+  return true;
 }
 
 Transcript decode(std::uint64_t token, std::string_view bytes) {

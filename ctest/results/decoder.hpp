@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 
@@ -19,7 +20,15 @@ struct Transcript {
   std::uint64_t ticks_per_second = 0;
 
   std::string text;
-  std::map<std::string, std::string> files;
+
+  // Paths are as the program named them, without "." or inner "..".
+  std::map<std::string, std::string> files;          // Within the working folder.
+  std::map<std::string, std::string> outside_files;  // Absolute, or beginning with "..".
+  std::map<std::string, wire::WriteMode> write_modes;
+  std::set<std::string> made_folders, removed_inputs;
+  std::map<std::string, std::string> lost_files;  // With the reason. An empty path stands for unknown ones.
+  bool sent_files = false;                        // The program is over, and its files have begun to come.
+
   std::map<std::string, std::uint64_t> counters;
   std::uint64_t region_ticks = 0;
   std::uint64_t regions = 0;
@@ -56,12 +65,20 @@ class Decoder {
   void take_text(std::string_view text);
   void take_line(std::string_view line);
   bool apply(std::string_view verb, std::string_view fields);
+  bool begin_file(std::string_view fields);
+  bool take_data(std::string_view fields);
+  bool take_path_line(std::string_view verb, std::string_view fields);
+  void end_file();
+  void lose_file(const std::string& path, std::string_view reason);
+  std::map<std::string, std::string>& files_like(const std::string& path);
 
   std::string mark_;
   std::string pending_;
   wire::Tally tally_;
   Transcript transcript_;
+  unsigned version_ = 0;
   std::string current_file_;
+  std::optional<std::uint64_t> bytes_to_come_;  // Of the current file. Format 1 does not say.
 };
 
 Transcript decode(std::uint64_t token, std::string_view bytes);

@@ -4,26 +4,30 @@
 
 #include <ctime>
 
+#include "results/owned_files.hpp"
 #include "support/error.hpp"
 
 namespace Accept {
 
-void clear_result_folder(const fs::path& folder) {
-  if (fs::create_directories(folder)) return;
-  for (const char* name : {kResultFile, kConsoleFile, kTimeFile, kRegionEndsFile})
-    fs::remove_all(folder / name);
-  // Removing a folder can wait for the disk, and take longer than a short run. So this one is only emptied.
-  const fs::path files = folder / kFilesFolder;
-  if (fs::is_directory(fs::symlink_status(files))) {
-    for (const fs::directory_entry& entry : fs::directory_iterator(files)) fs::remove_all(entry);
-  } else {
-    fs::remove(files);
-  }
+fs::path stored_path_of(const fs::path& name) {
+  const fs::path normal = name.lexically_normal();
+  if (normal.is_absolute()) return fs::path(kOutsideFolder) / "root" / normal.relative_path();
+  if (!normal.native().starts_with("../")) return kFilesFolder / normal;
+  fs::path stored = kOutsideFolder;
+  std::string_view rest = normal.native();
+  for (; rest.starts_with("../"); rest.remove_prefix(3)) stored /= "up";
+  // So that "../up/a" does not meet "../../a".
+  const std::string_view first = rest.substr(0, rest.find('/'));
+  const bool is_like_up = first.ends_with("up") && first.find_first_not_of('_') == first.size() - 2;
+  return stored / fmt::format("{}{}", is_like_up ? "_" : "", rest);
 }
 
+void clear_result_folder(const fs::path& folder) { OwnedFiles(folder).remove_all_but({}); }
+
 void save_result(const fs::path& folder, const Result& result) {
-  if (result.roi_seconds) write_file(folder / kTimeFile, fmt::format("{:.9f}\n", *result.roi_seconds));
-  replace_file(folder / kResultFile, to_json_text(result));
+  OwnedFiles owned(folder);
+  if (result.roi_seconds) owned.write(kTimeFile, fmt::format("{:.9f}\n", *result.roi_seconds));
+  owned.write(kResultFile, to_json_text(result));
 }
 
 Result load_result(const fs::path& folder) { return result_from_json_text(read_file(folder / kResultFile)); }
@@ -35,8 +39,11 @@ fs::path save_serial_log(const fs::path& folder, std::string_view name, std::str
     char stamp[32];
     std::strftime(stamp, sizeof stamp, "%y_%m_%d_%H_%M_%S", localtime_r(&time, &local));
     fs::path path = folder / fmt::format("minicom_{}_{}.txt", stamp, name);
-    const Fd file(open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
-    if (file && write_all(file.get(), bytes)) return path;
+    Fd file(open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+    if (file) {
+      write_and_close(std::move(file), bytes, path);
+      return path;
+    }
     if (errno != EEXIST) fail("cannot write {}: {}", path.native(), std::strerror(errno));
   }
 }

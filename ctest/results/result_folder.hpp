@@ -12,10 +12,14 @@ constexpr char kConsoleFile[] = "stdout.txt";
 constexpr char kTimeFile[] = "accept_time.txt";
 constexpr char kRegionEndsFile[] = "region_ends.txt";
 constexpr char kFilesFolder[] = "files";
+constexpr char kOutsideFolder[] = "outside";
 
-// Removes what an earlier run left under those names, and nothing else.
+// Where a result folder keeps a file that the program wrote under this name: "a" in files/a, "../a" in
+// outside/up/a, and "/tmp/a" in outside/root/tmp/a.
+fs::path stored_path_of(const fs::path& name);
+
+// These remove and replace only files that we wrote.
 void clear_result_folder(const fs::path& folder);
-
 void save_result(const fs::path& folder, const Result& result);
 Result load_result(const fs::path& folder);
 

@@ -1,7 +1,10 @@
 #include "runs/execute.hpp"
 
+#include <algorithm>
 #include <map>
 
+#include "results/owned_files.hpp"
+#include "runs/argument_paths.hpp"
 #include "runs/judge.hpp"
 #include "runs/platforms.hpp"
 #include "support/error.hpp"
@@ -24,6 +27,71 @@ void check_expect(const Description& description) try {
   if (!description.expect.empty()) const Pattern valid(description.expect);
 } catch (const std::exception& error) {
   fail<InputError>("EXPECT {}", error.what());
+}
+
+Result run_on_platform(const Description& description, const RunOptions& options) {
+  Result result;
+  result.name = description.name;
+  result.benchmark = description.benchmark;
+  result.backend = description.backend;
+  result.platform = description.platform;
+  try {
+    if (!description.build_error.empty()) throw InputError(description.build_error);
+    check_expect(description);
+    require_files(description, options.phase);
+    (description.platform == "zynq" ? run_on_zynq : run_on_host)(description, options, result);
+  } catch (const InputError& error) {
+    result.end_as(Status::kFailed, error.what());
+    write_file(options.folder / kConsoleFile, "");
+  }
+  return result;
+}
+
+Result run_in_scratch_folder(const Description& description, const RunOptions& options) {
+  // Removing a folder can wait for the disk, and take longer than a short run. So files/ is only emptied.
+  if (!fs::create_directories(options.folder / kFilesFolder)) {
+    for (const char* name : {kConsoleFile, kRegionEndsFile, kOutsideFolder})
+      fs::remove_all(options.folder / name);
+    for (const fs::directory_entry& entry : fs::directory_iterator(options.folder / kFilesFolder))
+      fs::remove_all(entry);
+  }
+  return run_on_platform(description, options);
+}
+
+// The files and folders that the run may read, with symbolic links resolved.
+std::vector<fs::path> sources_of(const Description& description, Phase phase) {
+  std::vector<fs::path> named = paths_in_arguments(description.args_for(phase)), sources;
+  std::erase_if(named, [](const fs::path& path) { return path.is_relative(); });
+  named.insert(named.end(), {description.program, description.data_for(phase), description.standard_input,
+                             description.bitstream, description.ps7_init, description.boards_file});
+  for (const Input& input : description.inputs) named.push_back(input.source);
+  for (const fs::path& path : named) {
+    std::error_code absent;
+    if (const fs::path source = fs::canonical(path, absent); !absent) sources.push_back(source);
+  }
+  return sources;
+}
+
+// The run writes into a draft, so that a file enters the folder only after it has entered the record.
+Result run_in_owned_folder(const Description& description, RunOptions options) {
+  OwnedFiles owned(options.folder);
+  const fs::path files = owned.folder() / kFilesFolder, outside = owned.folder() / kOutsideFolder;
+  owned.require_nothing_in_the_way();
+
+  std::vector<fs::path> sources = sources_of(description, options.phase), needed = sources;
+  // A folder may hold links to anything.
+  if (std::erase_if(needed, [](const fs::path& source) { return fs::is_directory(source); }) > 0)
+    needed.insert(needed.end(), {files, outside, owned.folder() / kConsoleFile});
+  owned.remove_all_but(needed);
+
+  options.folder = owned.start_draft();
+  Result result = run_on_platform(description, options);
+  // An earlier run's file that this one was given stays, so that the same command works again.
+  std::erase_if(sources, [&](const fs::path& source) {
+    return !is_within(source, files) && !is_within(source, outside);
+  });
+  owned.publish_draft(sources);
+  return result;
 }
 
 }  // namespace
@@ -89,22 +157,8 @@ void save_region_ends(const Transcript& transcript, const fs::path& folder) {
 }
 
 Result execute(const Description& description, const RunOptions& options) {
-  clear_result_folder(options.folder);
-  fs::create_directory(options.folder / kFilesFolder);
-  Result result;
-  result.name = description.name;
-  result.benchmark = description.benchmark;
-  result.backend = description.backend;
-  result.platform = description.platform;
-  try {
-    if (!description.build_error.empty()) throw InputError(description.build_error);
-    check_expect(description);
-    require_files(description, options.phase);
-    (description.platform == "zynq" ? run_on_zynq : run_on_host)(description, options, result);
-  } catch (const InputError& error) {
-    result.end_as(Status::kFailed, error.what());
-    write_file(options.folder / kConsoleFile, "");
-  }
+  Result result = options.folder_is_scratch ? run_in_scratch_folder(description, options)
+                                            : run_in_owned_folder(description, options);
   if (result.status == Status::kPassed) judge_run(description, options.folder, result);
   return result;
 }

@@ -13,7 +13,7 @@ class WorkingFolder;
 
 struct RunOptions {
   Phase phase = Phase::kTest;
-  fs::path folder;     // Gets stdout.txt and files/. What an earlier run left there is removed first.
+  fs::path folder;     // Gets stdout.txt and files/. They replace what an earlier run left there.
   fs::path logs{};     // Gets the raw serial logs, unless it is empty.
   Rig* rig = nullptr;  // For a Zynq program. Without one, open_rig() supplies it.
   Listener listener{};
@@ -25,10 +25,17 @@ struct RunOptions {
   // For a host program, as in Command.
   const std::vector<std::string>* environment = nullptr;
   FileWatch* watch = nullptr;
+
+  // All in `folder` is the caller's to delete, so it needs no record. The caller watches for a full disk.
+  bool folder_is_scratch = false;
+
+  // The program's files land in our working folder and where its arguments say, and not in `folder`.
+  bool in_place = false;
 };
 
 // Runs the program and judges it by its exit status and EXPECT. Bad inputs end as a failed result.
-// It throws only if it is cancelled or cannot write the folder. The caller saves the result.
+// It throws only if it is cancelled, if a file that is not ours is in the way, or if it cannot write what the
+// program made. The caller saves the result.
 Result execute(const Description& description, const RunOptions& options);
 
 }  // namespace Accept

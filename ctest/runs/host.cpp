@@ -1,10 +1,13 @@
 #include <fcntl.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
 
 #include "host/handover.hpp"
 #include "results/backtrace.hpp"
+#include "results/owned_files.hpp"
+#include "runs/argument_paths.hpp"
 #include "runs/host_record.hpp"
 #include "runs/working_folder.hpp"
 #include "support/error.hpp"
@@ -39,20 +42,41 @@ std::optional<int> await_program(Process& process, double timeout, const fs::pat
   return process.wait(Deadline::max());
 }
 
+// Few programs check their writes, so one that met a full disk may seem to have passed.
+void require_room_in(const fs::path& folder) {
+  const Fd probe(open(folder.c_str(), O_WRONLY | O_TMPFILE | O_CLOEXEC, 0600));
+  if ((!probe || !write_all(probe.get(), std::string(4096, '.'))) && (errno == ENOSPC || errno == EDQUOT))
+    fail("the disk of {} is full, so what the program wrote may be cut short", folder.native());
+}
+
+Fd open_data(const fs::path& file) {
+  if (file.empty()) return {};
+  rlimit memory{};
+  if (getrlimit(RLIMIT_AS, &memory) == 0 && fs::is_regular_file(file) &&
+      fs::file_size(file) > memory.rlim_cur) {
+    fail<InputError>("the DATA file {} is larger than the limit on memory (ulimit -v) of {}", file.native(),
+                     format_bytes(memory.rlim_cur));
+  }
+  return open_file(file, O_RDONLY);
+}
+
 }  // namespace
 
 void run_on_host(const Description& description, const RunOptions& options, Result& result) {
-  const fs::path folder = fs::absolute(options.folder), &data_file = description.data_for(options.phase);
+  const fs::path folder = fs::absolute(options.folder);
+  const Fd data = open_data(description.data_for(options.phase));
   std::optional<WorkingFolder> own;
-  WorkingFolder& working = options.working_folder ? *options.working_folder
-                                                  : own.emplace(folder / ".work", list_inputs(description));
-  working.lay_out_inputs();
-  const Fd console = open_file(folder / kConsoleFile, O_WRONLY | O_CREAT | O_APPEND), wire = memory_file();
+  WorkingFolder* working = options.working_folder;
+  if (!working && !options.in_place)
+    working = &own.emplace(work_folder_beside(folder), list_inputs(description));
+  if (working) working->lay_out_inputs();
+  Fd console = open_file(folder / kConsoleFile, O_WRONLY | O_CREAT | O_APPEND);
+  const Fd wire = memory_file();
   const Fd input =
       open_file(description.standard_input.empty() ? "/dev/null" : description.standard_input, O_RDONLY);
-  const Fd data = data_file.empty() ? Fd() : open_file(data_file, O_RDONLY);
+  const AbsoluteOutputs absolute_outputs(description, options);
 
-  Command command{description.args_for(options.phase), working.path()};
+  Command command{description.args_for(options.phase), working ? working->path() : fs::path()};
   command.arguments.insert(command.arguments.begin(), description.program);
   command.environment = {
       fmt::format("{}={}", handover::kVariable, data ? handover::kWithData : handover::kWithoutData)};
@@ -74,7 +98,17 @@ void run_on_host(const Description& description, const RunOptions& options, Resu
     status = await_program(process, description.timeout, folder / kConsoleFile, options.listener, result);
   }
   result.ended = unix_time();
-  working.move_written_files(folder / kFilesFolder);
+  close_or_fail(std::move(console), "the console text");
+  if (!options.folder_is_scratch) require_room_in(folder);
+  for (const fs::path& file : absolute_outputs.written()) require_room_in(file.parent_path());
+  if (working) {
+    FileNotes notes;
+    working->move_written_files(folder, notes);
+    absolute_outputs.copy_to(folder, notes);
+    notes.add_to(result);
+  } else {
+    require_room_in(fs::current_path());
+  }
 
   Transcript transcript = decode(handover::kToken, read_all(wire.get()));
   record.complete(transcript, status);

@@ -7,8 +7,6 @@
 
 namespace Accept {
 
-constexpr char kOutsideFolder[] = "outside";
-
 // For a program that has exited: by its status and EXPECT.
 void judge_run(const Description& description, const fs::path& folder, Result& result);
 

@@ -19,8 +19,11 @@ struct InputEntry {
 // INPUTS with folders opened up, each entry after the folders that lead to it.
 std::vector<InputEntry> list_inputs(const Description& description);
 
+// No Zynq-7000 has more DDR, so there is no need to read a larger file to refuse it.
+constexpr std::uint64_t kMostZynqBytes = 1 << 30;
+
 // Reads every file that the run needs.
-Job make_job(const Description& description, Phase phase);
+Job make_job(const Description& description, Phase phase, bool in_place = false);
 
 // Copies the times and counters, and the verdict of a run that reported one.
 void take_transcript(const Transcript& transcript, const Description& description, Result& result);

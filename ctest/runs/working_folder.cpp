@@ -1,13 +1,15 @@
 #include "runs/working_folder.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
 
 namespace Accept {
 
 WorkingFolder::WorkingFolder(const fs::path& root, const std::vector<InputEntry>& inputs)
     : root_(root.lexically_normal()), path_(root_ / "_") {
-  // Deep enough for inputs such as "../../images/a.pgm".
-  std::ptrdiff_t depth = 0;
+  // Deep enough for inputs such as "../../../images/a.pgm". "../.." is always there, as on the Zynq.
+  std::ptrdiff_t depth = 2;
   for (const InputEntry& input : inputs) depth = std::max(depth, std::ranges::count(input.name, ".."));
   entries_[path_];
   while (depth-- > 1) entries_[path_ /= "_"];
@@ -41,7 +43,7 @@ void WorkingFolder::lay_out_inputs() {
   }
 }
 
-void WorkingFolder::move_written_files(const fs::path& destination) {
+void WorkingFolder::move_written_files(const fs::path& result_folder, FileNotes& notes) {
   std::error_code absent;
   std::vector<fs::directory_entry> written;
   for (const fs::directory_entry& found : fs::recursive_directory_iterator(root_, absent)) {
@@ -51,18 +53,30 @@ void WorkingFolder::move_written_files(const fs::path& destination) {
       known->second.intact = true;
     } else {
       written.push_back(found);
+      if (found.is_symlink()) {
+        notes.dropped(found.path().lexically_relative(path_), "symbolic link");
+      } else if (found.is_directory()) {
+        fs::permissions(found, fs::perms::owner_all, fs::perm_options::add);
+        if (fs::is_empty(found)) notes.dropped(found.path().lexically_relative(path_), "empty folder");
+      } else if (!found.is_regular_file()) {
+        notes.dropped(found.path().lexically_relative(path_), "pipe or socket");
+      }
     }
   }
   // Backwards, so that a folder is empty by its turn.
   for (; !written.empty(); written.pop_back()) {
     const fs::directory_entry& found = written.back();
-    const fs::path name = found.path().lexically_relative(path_);
-    if (found.is_symlink() || !found.is_regular_file() || *name.begin() == "..") {
+    if (found.is_symlink() || !found.is_regular_file()) {
       fs::remove(found);
-    } else {
-      fs::create_directories((destination / name).parent_path());
-      fs::rename(found, destination / name);
+      continue;
     }
+    const fs::path name = found.path().lexically_relative(path_),
+                   stored = result_folder / stored_path_of(name);
+    if (access(found.path().c_str(), R_OK) != 0)
+      fs::permissions(found, fs::perms::owner_read, fs::perm_options::add);
+    fs::create_directories(stored.parent_path());
+    fs::rename(found, stored);
+    notes.stored(name);
   }
 }
 

@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "runs/file_notes.hpp"
 #include "runs/platforms.hpp"
 
 namespace Accept {
@@ -20,7 +21,7 @@ class WorkingFolder {
 
   // Before each run, and after it.
   void lay_out_inputs();
-  void move_written_files(const fs::path& destination);
+  void move_written_files(const fs::path& result_folder, FileNotes& notes);
 
  private:
   struct Entry {

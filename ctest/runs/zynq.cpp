@@ -3,6 +3,9 @@
 #include "results/backtrace.hpp"
 #include "results/elf.hpp"
 #include "results/old_log.hpp"
+#include "runs/argument_paths.hpp"
+#include "runs/file_notes.hpp"
+#include "runs/in_place.hpp"
 #include "runs/platforms.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -10,15 +13,20 @@
 namespace Accept {
 namespace {
 
-// No Zynq-7000 has more DDR, so there is no need to read the files to refuse them.
 void refuse_huge_inputs(const std::vector<InputEntry>& inputs, std::initializer_list<fs::path> others) {
-  constexpr std::uint64_t kMostDdr = 1 << 30;
-  std::uint64_t size = 0;
-  const auto add = [&](const fs::path& file) { size += fs::is_regular_file(file) ? fs::file_size(file) : 0; };
+  std::uint64_t total = 0;
+  std::pair<std::uint64_t, fs::path> largest;
+  const auto add = [&](const fs::path& file) {
+    const std::uint64_t size = fs::is_regular_file(file) ? fs::file_size(file) : 0;
+    total += size;
+    if (size > largest.first) largest = {size, file};
+  };
   for (const InputEntry& input : inputs) add(input.source);
   for (const fs::path& file : others) add(file);
-  if (size > kMostDdr)
-    fail("DATA and INPUTS take {}, and a Zynq has at most {}", format_bytes(size), format_bytes(kMostDdr));
+  if (total > kMostZynqBytes) {
+    fail("DATA and INPUTS take {}, and a Zynq has at most {}. The largest is {}.", format_bytes(total),
+         format_bytes(kMostZynqBytes), largest.second.native());
+  }
 }
 
 Capture run_job(const Job& job, const Description& description, const RunOptions& options) try {
@@ -41,19 +49,45 @@ std::string with_readable_type(const std::string& reason) {
                      reason.substr(end));
 }
 
-void take_marked_run(const Capture& capture, const Description& description, const fs::path& folder,
-                     Result& result) {
-  const Transcript transcript = decode(capture.token, capture.serial);
-  write_file(folder / kConsoleFile, transcript.text);
-  take_transcript(transcript, description, result);
-  save_region_ends(transcript, folder);
-  result.reason = with_readable_type(result.reason);
-  if (!transcript.ending) {
-    result.reason += ", and did not answer the deadline's interrupt";
-    return;
+void store_files(const Transcript& transcript, const fs::path& folder, Result& result) {
+  FileNotes notes;
+  std::set<fs::path> filled;
+  for (const auto* files : {&transcript.files, &transcript.outside_files}) {
+    for (const auto& [name, bytes] : *files) {
+      write_file(folder / stored_path_of(name), bytes);
+      notes.stored(name);
+    }
   }
-  result.backtrace = zynq_backtrace(description.program, transcript.stack);
-  for (const auto& [name, bytes] : transcript.files) write_file(folder / kFilesFolder / name, bytes);
+  for (const auto& [name, _] : transcript.write_modes) filled.insert(fs::path(name).parent_path());
+  for (const fs::path name : transcript.made_folders) filled.insert(name.parent_path());
+  for (const fs::path name : transcript.made_folders) {
+    if (!filled.contains(name)) notes.dropped(name, "empty folder");
+  }
+  notes.add_to(result);
+}
+
+void report_lost_files(const Transcript& transcript, Result& result) {
+  for (const auto& [name, reason] : transcript.lost_files) {
+    result.notes.push_back(
+        fmt::format("{} lost: {}", name.empty() ? "files of unknown names may be" : name + " is", reason));
+    if (result.status == Status::kPassed) result.end_as(Status::kFailed, result.notes.back());
+  }
+}
+
+void take_marked_run(const Capture& capture, const Description& description, const fs::path& folder,
+                     const InPlace* in_place, Result& result) {
+  const Transcript transcript = decode(capture.token, capture.serial);
+  take_transcript(transcript, description, result);
+  result.reason = with_readable_type(result.reason);
+  if (transcript.ending) {
+    result.backtrace = zynq_backtrace(description.program, transcript.stack);
+  } else {
+    result.reason += ", and did not answer the deadline's interrupt, so any files that it wrote are lost";
+  }
+  report_lost_files(transcript, result);
+  in_place ? in_place->apply(transcript, result) : store_files(transcript, folder, result);
+  write_file(folder / kConsoleFile, transcript.text);
+  save_region_ends(transcript, folder);
 }
 
 void take_plain_run(const Capture& capture, const Description& description, const fs::path& folder,
@@ -78,28 +112,36 @@ void take_plain_run(const Capture& capture, const Description& description, cons
 
 }  // namespace
 
-Job make_job(const Description& d, Phase phase) try {
+Job make_job(const Description& d, Phase phase, bool in_place) try {
   Job job;
-  job.elf = read_file(d.program);
+  job.elf = read_file(d.program, kMostZynqBytes);
   const bool has_runtime = read_program(job.elf).id.has_value();
+  // CMake's try_run() links without the runtime, and would wait out the time limit.
+  if (!has_runtime && d.until.empty() && d.silence == 0) {
+    fail("{} lacks Accept's runtime, so it has no exit status. Give --until or --silence.",
+         d.program.native());
+  }
   job.argv = d.args_for(phase);
   job.argv.insert(job.argv.begin(), d.program.filename());
   const std::vector<InputEntry> inputs = list_inputs(d);
   refuse_huge_inputs(inputs, {d.data_for(phase), d.standard_input});
   for (const InputEntry& input : inputs) {
-    job.files.push_back(
-        {input.name, input.source.empty() ? std::nullopt : std::optional(read_file(input.source))});
+    job.files.push_back({input.name, input.source.empty()
+                                         ? std::nullopt
+                                         : std::optional(read_file(input.source, kMostZynqBytes))});
   }
-  if (!d.data_for(phase).empty()) job.data = read_file(d.data_for(phase));
-  if (!d.standard_input.empty()) job.standard_input = read_file(d.standard_input);
+  if (!d.data_for(phase).empty()) job.data = read_file(d.data_for(phase), kMostZynqBytes);
+  if (!d.standard_input.empty()) job.standard_input = read_file(d.standard_input, kMostZynqBytes);
   if (!has_runtime && (job.argv.size() > 1 || !job.files.empty() || !d.standard_input.empty())) {
     fail("a program without Accept's runtime takes no arguments or files, only DATA");
   }
+  for (const fs::path& folder : folders_for_arguments(d.args_for(phase), in_place))
+    job.files.push_back({folder, std::nullopt});
 
   job.timeout = d.timeout;
   job.board = d.board;
   if (!d.bitstream.empty()) {
-    job.bitstream = read_file(d.bitstream);
+    job.bitstream = read_bitstream_file(d.bitstream);
     job.bitstream_name = d.bitstream;
     if (job.bitstream.empty()) fail("the bitstream {} is empty", job.bitstream_name);
   }
@@ -115,7 +157,9 @@ Job make_job(const Description& d, Phase phase) try {
 }
 
 void run_on_zynq(const Description& description, const RunOptions& options, Result& result) {
-  const Job job = make_job(description, options.phase);
+  std::optional<InPlace> in_place;
+  if (options.in_place) in_place.emplace(description, options.phase);
+  const Job job = make_job(description, options.phase, options.in_place);
   result.elf_hash = hash_of(job.elf);
   if (!description.bitstream.empty()) result.bitstream_hash = hash_of(job.bitstream);
 
@@ -133,7 +177,8 @@ void run_on_zynq(const Description& description, const RunOptions& options, Resu
 
   using enum Capture::Kind;
   if (capture.kind == kEnded || capture.kind == kSilent) {
-    return (capture.token ? take_marked_run : take_plain_run)(capture, description, options.folder, result);
+    if (!capture.token) return take_plain_run(capture, description, options.folder, result);
+    return take_marked_run(capture, description, options.folder, in_place ? &*in_place : nullptr, result);
   }
   write_file(options.folder / kConsoleFile, "");
   result.end_as(capture.kind == kSkipped   ? Status::kSkipped

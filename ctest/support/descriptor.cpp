@@ -102,6 +102,10 @@ void write_or_fail(int fd, std::string_view bytes, std::string_view what) {
   if (!write_all(fd, bytes)) fail("cannot write {}: {}", what, std::strerror(errno));
 }
 
+void close_or_fail(Fd file, std::string_view what) {
+  if (close(file.release()) != 0) fail("cannot write {}: {}", what, std::strerror(errno));
+}
+
 bool reader_is_gone(int fd) {
   pollfd entry{fd, 0, 0};
   return poll(&entry, 1, 0) > 0 && (entry.revents & (POLLERR | POLLHUP));

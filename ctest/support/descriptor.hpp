@@ -23,6 +23,7 @@ class Fd {
   ~Fd();
 
   int get() const { return fd_; }
+  int release() { return std::exchange(fd_, -1); }
   explicit operator bool() const { return fd_ >= 0; }
 
  private:
@@ -56,6 +57,9 @@ bool write_all(int fd, std::string_view bytes);
 
 // The same, failing with "cannot write <what>" and the reason.
 void write_or_fail(int fd, std::string_view bytes, std::string_view what);
+
+// On NFS, closing a file is what tells of a full disk.
+void close_or_fail(Fd file, std::string_view what);
 
 // Whether nothing reads the other end of this pipe or socket any more.
 bool reader_is_gone(int fd);

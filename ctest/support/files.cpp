@@ -47,8 +47,12 @@ std::string read_file(const fs::path& path, std::uint64_t most_bytes) {
 
 void write_file(const fs::path& path, std::string_view bytes) {
   if (path.has_parent_path()) fs::create_directories(path.parent_path());
-  const Fd file = open_file(path, O_WRONLY | O_CREAT | O_TRUNC);
+  write_and_close(open_file(path, O_WRONLY | O_CREAT | O_TRUNC), bytes, path);
+}
+
+void write_and_close(Fd file, std::string_view bytes, const fs::path& path) {
   write_or_fail(file.get(), bytes, path.native());
+  close_or_fail(std::move(file), path.native());
 }
 
 void replace_file(const fs::path& path, std::string_view bytes) {
@@ -87,6 +91,16 @@ std::string remembered_hash_of(const fs::path& path) {
   std::string& hash = hashes[fmt::format("{} {}", stamp_of(path), path.native())];
   if (hash.empty()) hash = hash_of_file(path);
   return hash;
+}
+
+bool is_within(const fs::path& path, const fs::path& folder) {
+  const fs::path rest = path.lexically_relative(folder);
+  return !rest.empty() && *rest.begin() != "..";
+}
+
+bool is_taken(const fs::path& path) {
+  std::error_code absent;
+  return fs::exists(fs::symlink_status(path, absent));
 }
 
 fs::path own_program() { return fs::read_symlink("/proc/self/exe"); }

@@ -25,6 +25,9 @@ void write_file(const fs::path& path, std::string_view bytes);
 // The same, but a reader sees the old content or the new, whatever happens meanwhile.
 void replace_file(const fs::path& path, std::string_view bytes);
 
+// For a file that is open already. `path` names it if that fails.
+void write_and_close(Fd file, std::string_view bytes, const fs::path& path);
+
 // XXH128 in hexadecimal, as `xxh128sum` prints it.
 std::string hash_of(std::string_view bytes);
 
@@ -36,6 +39,12 @@ std::string stamp_of(const fs::path& path);
 
 // hash_of_file(), which reads a file again only once its stamp has changed.
 std::string remembered_hash_of(const fs::path& path);
+
+// Whether the path is that folder or lies below it, by their spelling alone.
+bool is_within(const fs::path& path, const fs::path& folder);
+
+// Whether anything has this name, even a symbolic link that leads nowhere.
+bool is_taken(const fs::path& path);
 
 // The running program's own file.
 fs::path own_program();

@@ -8,7 +8,7 @@
 
 namespace Accept::wire {
 
-constexpr unsigned kVersion = 1;
+constexpr unsigned kVersion = 2;
 
 // A marked line is: kMark, the token, " verb", " field"..., " #", length, checksum, '\n'.
 // The leading newline belongs to the mark, so console text need not end in one.
@@ -17,6 +17,14 @@ constexpr std::size_t kTrailerSize = sizeof " #llllllllcccccccc\n" - 1;
 constexpr std::size_t kBytesPerLine = 3072;
 constexpr std::size_t kLongestLine = 8192;
 constexpr char kBase64[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+
+// What a file that the program wrote means for one of that name on the host.
+enum class WriteMode : std::uint8_t {
+  kUpdate,   // Its content may depend on what the program found there, or did not find.
+  kReplace,  // The program did not look.
+  kAppend,   // The program had no such file, and only appended.
+};
+constexpr const char* kWriteModes[] = {"update", "replace", "append"};
 
 // Length and CRC-32 of everything sent since the start line began.
 class Tally {

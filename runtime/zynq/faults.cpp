@@ -56,6 +56,13 @@ void describe_data_abort(Text& cause, std::uint32_t sp) {
   }
 }
 
+// Left active, it would block the next program's deadline.
+std::uint32_t acknowledge_interrupt() {
+  const std::uint32_t interrupt = reg(kGicCpu + 0x0C);
+  reg(kGicCpu + 0x10) = interrupt;
+  return interrupt;
+}
+
 void send_stack(const Context& context) {
   static snapshot::Stack stack;
   std::memcpy(stack.registers, context.registers, sizeof stack.registers);
@@ -98,6 +105,10 @@ extern "C" [[noreturn]] void accept_handle_exception(Context& context, Vector ve
   static bool timed_out;
   static unsigned entries;
 
+  if (is_ending()) {
+    if (vector == kInterrupt) acknowledge_interrupt();
+    finish("fault", 0, "");
+  }
   // Flushing can fault again if the program has overwritten stdio. The first cause is the one to report.
   if (entries++ == 0) {
     first = context;
@@ -105,8 +116,7 @@ extern "C" [[noreturn]] void accept_handle_exception(Context& context, Vector ve
     if (stated_cause) {
       cause << stated_cause;
     } else if (vector == kInterrupt) {
-      const std::uint32_t interrupt = reg(kGicCpu + 0x0C);
-      reg(kGicCpu + 0x10) = interrupt;  // Left active, it would block the next program's deadline.
+      const std::uint32_t interrupt = acknowledge_interrupt();
       timed_out = interrupt == block::kDeadlineInterrupt;
       if (!timed_out) cause << "unexpected interrupt " << interrupt;
     } else if (vector == kDataAbort) {

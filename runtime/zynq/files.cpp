@@ -1,10 +1,13 @@
 #include "zynq/files.hpp"
 
+#include <fcntl.h>
+
 #include <cerrno>
 #include <cstdlib>
 #include <cstring>
 
 #include "core/port.hpp"
+#include "zynq/write_modes.hpp"
 #include "zynq/zynq.hpp"
 
 namespace Accept::zynq::files {
@@ -13,6 +16,8 @@ namespace {
 constexpr std::size_t kLongestName = 255;  // As on the host, where the file will land.
 constexpr std::size_t kBuckets = 2048;
 Node* buckets[kBuckets];
+std::size_t node_count;
+bool removed_any;
 
 std::nullptr_t error(int code) {
   errno = code;
@@ -24,11 +29,7 @@ bool refuse(int code) {
   return false;
 }
 
-std::size_t bucket_of(const char* path) {
-  std::size_t hash = 0;
-  while (*path) hash = hash * 31 + static_cast<unsigned char>(*path++);
-  return hash % kBuckets;
-}
+std::size_t bucket_of(const char* path) { return hash_of(path) % kBuckets; }
 
 Node* lookup(const char* path) {
   Node* node = buckets[bucket_of(path)];
@@ -44,41 +45,51 @@ Node* next_node(const Node* previous) {
   return nullptr;
 }
 
-bool link(Node& node, const char* path) {
-  node.path = strdup(path);
-  if (!node.path) return false;
-  Node*& first = buckets[bucket_of(path)];
+char* copy_of(const char* path) {
+  auto* const copy = static_cast<char*>(allocate_apart(std::strlen(path) + 1));
+  return copy ? std::strcpy(copy, path) : error(ENOSPC);
+}
+
+void link(Node& node, char* path) {
+  node.path = path;
+  node.path_hash = hash_of(path);
+  Node*& first = buckets[node.path_hash % kBuckets];
   node.next_in_bucket = first;
   first = &node;
-  return true;
+  ++node_count;
 }
 
 void unlink(Node& node) {
   Node** link = &buckets[bucket_of(node.path)];
   while (*link != &node) link = &(*link)->next_in_bucket;
   *link = node.next_in_bucket;
-  std::free(node.path);
+  --node_count;
+  removed_any = true;
+  remember(Event::kRemoved, node.path);
+  free_apart(node.path, std::strlen(node.path) + 1);
   node.path = nullptr;
 }
 
 Node* add(const char* path, bool is_folder) {
-  auto* const node = static_cast<Node*>(std::calloc(1, sizeof(Node)));
-  if (!node || !link(*node, path)) {
-    std::free(node);
-    return error(ENOSPC);
-  }
+  auto* const node = static_cast<Node*>(allocate_apart(sizeof(Node)));
+  char* const copy = node ? copy_of(path) : nullptr;
+  if (!copy) return error(ENOSPC);
+  *node = {};
   node->is_folder = is_folder;
+  link(*node, copy);
   return node;
+}
+
+bool is_sound(const Node* node) {
+  return lies_apart(node) && lies_apart(node->path) &&
+         std::memchr(node->path, 0, run().ddr_size - address_of(node->path)) &&
+         hash_of(node->path) == node->path_hash;
 }
 
 // Whether a file or folder may be made at this path.
 bool has_parent(const Path& path) {
   if (path.too_long()) return refuse(ENAMETOOLONG);
-  char parent[sizeof path];
-  std::strcpy(parent, path.c_str());
-  char* const slash = std::strrchr(parent, '/');
-  *(!slash ? parent : slash == parent ? slash + 1 : slash) = '\0';
-  const Node* const folder = lookup(parent);
+  const Node* const folder = lookup(path.parent().c_str());
   if (!folder || !folder->is_folder) return refuse(folder ? ENOTDIR : ENOENT);
   return true;
 }
@@ -118,6 +129,20 @@ Path::Path(const char* typed) {
   text_[size] = '\0';
 }
 
+Path Path::parent() const {
+  Path folder(text_);
+  char* const slash = std::strrchr(folder.text_, '/');
+  *(!slash ? folder.text_ : slash == folder.text_ ? slash + 1 : slash) = '\0';
+  return folder;
+}
+
+// FNV-1a.
+std::uint32_t hash_of(const char* path) {
+  std::uint32_t hash = 0x811C9DC5;
+  while (*path) hash = (hash ^ static_cast<unsigned char>(*path++)) * 0x01000193;
+  return hash;
+}
+
 Node* find(const char* path) {
   const Path normal(path);
   Node* const node = *path && !normal.too_long() ? lookup(normal.c_str()) : nullptr;
@@ -128,33 +153,15 @@ Node* create(const char* path, bool is_folder) {
   const Path normal(path);
   if (!has_parent(normal)) return nullptr;
   if (lookup(normal.c_str())) return error(*path ? EEXIST : ENOENT);
+  const Uninterrupted whole;
   Node* const node = add(normal.c_str(), is_folder);
-  if (node && !is_folder) resize(*node, 0);
+  if (node) mark_written(*node);
   return node;
-}
-
-bool resize(Node& node, std::size_t size) {
-  if (size > node.capacity) {
-    // Doubling keeps appends linear. Near the end of memory, the exact size may still fit.
-    for (const std::size_t capacity : {size < node.capacity * 2 ? node.capacity * 2 : size, size}) {
-      auto* const data = static_cast<char*>(std::realloc(node.capacity ? node.data : nullptr, capacity));
-      if (!data) continue;
-      if (node.capacity == 0 && node.size > 0)
-        std::memcpy(data, node.data, node.size < size ? node.size : size);
-      node.data = data;
-      node.capacity = capacity;
-      break;
-    }
-    if (size > node.capacity) return refuse(ENOSPC);
-  }
-  if (size > node.size) std::memset(node.data + node.size, 0, size - node.size);
-  node.size = size;
-  node.written = true;
-  return true;
 }
 
 bool remove(Node& node) {
   if (node.is_folder && (!*node.path || next_entry(node, nullptr))) return refuse(ENOTEMPTY);
+  const Uninterrupted whole;
   unlink(node);
   release(node);
   return true;
@@ -167,10 +174,14 @@ bool move(Node& node, const char* path) {
   if (replaced == &node) return true;
   if (inside(from.c_str(), to.c_str())) return refuse(EINVAL);
   if (replaced && replaced->is_folder != node.is_folder) return refuse(node.is_folder ? ENOTDIR : EISDIR);
+  const wire::WriteMode mode = replaced && replaced->mode != wire::WriteMode::kReplace
+                                   ? wire::WriteMode::kUpdate
+                                   : mode_of_new_file(path, O_TRUNC);
+  const Uninterrupted whole;
   if (replaced && !remove(*replaced)) return false;
 
   if (node.is_folder) {
-    if (!add(to.c_str(), true)) return false;
+    if (!create(to.c_str(), true)) return false;
     while (Node* const entry = next_entry(node, nullptr)) {
       char moved[2 * sizeof to];
       std::strcat(std::strcat(std::strcpy(moved, to.c_str()), "/"), name_of(*entry));
@@ -178,15 +189,19 @@ bool move(Node& node, const char* path) {
     }
     return remove(node);
   }
+  char* const copy = copy_of(to.c_str());
+  if (!copy) return false;
   unlink(node);
-  node.written = true;
-  return link(node, to.c_str());
+  link(node, copy);
+  mark_written(node);
+  node.mode = mode;
+  return true;
 }
 
 void release(Node& node) {
   if (node.path || node.open_count > 0) return;
   if (node.capacity > 0) std::free(node.data);
-  std::free(&node);
+  free_apart(&node, sizeof node);
 }
 
 Node* next_entry(const Node& folder, const Node* previous) {
@@ -202,25 +217,31 @@ const char* name_of(const Node& node) {
   return slash ? slash + 1 : node.path;
 }
 
+bool has_removed_any() { return removed_any; }
+
+bool visit_sound_nodes(void (*visit)(const Node&)) {
+  std::size_t count = 0;
+  for (std::size_t bucket = 0; bucket < kBuckets; ++bucket) {
+    for (const Node* node = buckets[bucket];
+         count < node_count && is_sound(node) && node->path_hash % kBuckets == bucket;
+         node = node->next_in_bucket) {
+      visit(*node);
+      ++count;
+    }
+  }
+  return count == node_count && count > 0;
+}
+
 void mount_inputs() {
-  for (const char* folder : {"", "..", "/", "/tmp"}) add(folder, true);
+  for (const char* folder : {"", "..", "../..", "/", "/tmp"}) add(folder, true);
   const auto* const inputs = at<const block::File>(run().files);
   for (std::uint32_t i = 0; i < run().file_count; ++i) {
     const char* const path = at<const char>(inputs[i].path);
-    if (lookup(path)) continue;
+    if (Path(path).too_long() || lookup(path)) continue;
     Node* const node = add(path, inputs[i].data == 0);
     if (!node) port::end_in_failure("the inputs leave no memory for the program");
     node->data = at<char>(inputs[i].data);
     node->size = inputs[i].size;
-  }
-}
-
-void send_written() {
-  const port::Wire wire;
-  for (const Node* node = next_node(nullptr); node; node = next_node(node)) {
-    if (!node->written || !inside("", node->path)) continue;
-    wire->line("file", wire::Bytes{node->path, std::strlen(node->path)});
-    wire->lines("data", node->data, node->size);
   }
 }
 

@@ -1,7 +1,10 @@
-// A file system in RAM. It starts with the run's inputs, and what the program wrote goes back at exit.
+// A file system in RAM. It starts with the run's inputs, and what the program wrote goes back at its end.
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+
+#include "core/wire.hpp"
 
 namespace Accept::zynq::files {
 
@@ -11,11 +14,14 @@ class Path {
   explicit Path(const char* typed);
   const char* c_str() const { return text_; }
   bool too_long() const { return too_long_; }
+  Path parent() const;
 
  private:
   char text_[1024];
   bool too_long_ = false;
 };
+
+std::uint32_t hash_of(const char* path);
 
 struct Node {
   char* path;  // Null once the node is removed.
@@ -24,7 +30,11 @@ struct Node {
   std::size_t capacity;  // 0 while the data is still the input's, in the block.
   bool is_folder;
   bool written;
+  bool was_opened;
+  wire::WriteMode mode;
   unsigned open_count;
+  std::uint32_t path_hash;
+  std::uint32_t checksum;  // Of the data, once it is written.
   Node* next_in_bucket;
 };
 
@@ -32,6 +42,7 @@ struct Node {
 Node* find(const char* path);
 Node* create(const char* path, bool is_folder);
 bool resize(Node& node, std::size_t size);
+bool write(Node& node, std::size_t position, const void* bytes, std::size_t size);
 bool remove(Node& node);
 bool move(Node& node, const char* path);
 
@@ -42,7 +53,14 @@ void release(Node& node);
 Node* next_entry(const Node& folder, const Node* previous);
 const char* name_of(const Node& node);
 
+void mark_written(Node& node);
+bool is_intact(const Node& node);
+bool has_removed_any();
+
+// Passes over nodes that the program has overwritten, and returns false if there were any.
+bool visit_sound_nodes(void (*visit)(const Node&));
+
 void mount_inputs();
-void send_written();
+void send_written(const char* ending);
 
 }  // namespace Accept::zynq::files

@@ -12,6 +12,17 @@ namespace {
 
 std::uint32_t next, limit;
 
+// Pieces that lie apart are powers of two, and grow down from the end of DDR.
+constexpr std::uint32_t kSmallestPiece = 16, kReservedApart = 256 << 10;
+std::uint32_t lowest_piece;
+void* free_pieces[7];
+
+unsigned class_of(std::size_t size) {
+  unsigned size_class = 0;
+  while (kSmallestPiece << size_class < size) ++size_class;
+  return size_class;
+}
+
 }  // namespace
 
 void start_heap() {
@@ -21,10 +32,33 @@ void start_heap() {
   // malloc() only ever asks for more, so it has to own the low part before it moves on to the high one.
   void* volatile low = limit - next > kSlack ? std::malloc(limit - next - kSlack) : nullptr;
   next = run().end + block::kConsoleBufferSize;
-  limit = run().ddr_size;
+  lowest_piece = run().ddr_size;
+  limit = lowest_piece - kReservedApart;
   void* volatile high = std::malloc(2 * kSlack);
   std::free(high);
   std::free(low);
+}
+
+void* allocate_apart(std::size_t size) {
+  const unsigned size_class = class_of(size);
+  if (void* const piece = free_pieces[size_class]) {
+    free_pieces[size_class] = *static_cast<void**>(piece);
+    return piece;
+  }
+  const std::uint32_t address = lowest_piece - (kSmallestPiece << size_class);
+  if (address < next) return nullptr;
+  if (address < limit) limit = address;
+  return at<void>(lowest_piece = address);
+}
+
+void free_apart(void* piece, std::size_t size) {
+  *static_cast<void**>(piece) = free_pieces[class_of(size)];
+  free_pieces[class_of(size)] = piece;
+}
+
+bool lies_apart(const void* piece) {
+  const std::uint32_t address = address_of(piece);
+  return address >= lowest_piece && address < run().ddr_size && address % kSmallestPiece == 0;
 }
 
 }  // namespace Accept::zynq

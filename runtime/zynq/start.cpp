@@ -26,6 +26,12 @@ constexpr block::Header kNoBlock = [] {
   return header;
 }();
 
+struct Ending {
+  const char* word;
+  int status;
+  const char* reason;
+} first_ending;
+
 void start() {
   start_console();
   start_fault_handling();
@@ -47,9 +53,13 @@ const block::Header& run() {
   return header->magic == block::kMagic ? *header : kNoBlock;
 }
 
+bool is_ending() { return first_ending.word != nullptr; }
+
 void finish(const char* ending, int status, const char* reason) {
   const port::Wire wire;
-  core::report_end(ending, status, reason);
+  if (!is_ending()) first_ending = {ending, status, reason};
+  files::send_written(first_ending.word);
+  core::report_end(first_ending.word, first_ending.status, first_ending.reason);
   // A dirty cache line would later overwrite the next program that the debugger loads. This is over long
   // before the UART has sent the last line.
   accept_caches_off();
@@ -65,7 +75,10 @@ void finish(const char* ending, int status, const char* reason) {
 }  // namespace Accept::zynq
 
 void Accept::port::end_in_failure(const char* reason) {
+  // Flushing can fault if the program has overwritten stdio.
+  zynq::first_ending = {"failure", EXIT_FAILURE, reason};
   std::fflush(stdout);
+  std::fflush(nullptr);
   zynq::finish("failure", EXIT_FAILURE, reason);
 }
 
@@ -81,7 +94,6 @@ extern "C" int __wrap_main() {
 
 extern "C" void _exit(int status) {
   Accept::core::close_regions();
-  Accept::zynq::files::send_written();
   Accept::zynq::finish("exit", status, "");
 }
 

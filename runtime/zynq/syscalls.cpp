@@ -11,9 +11,12 @@
 #include <ctime>
 
 #include "zynq/files.hpp"
+#include "zynq/write_modes.hpp"
 #include "zynq/zynq.hpp"
 
 namespace files = Accept::zynq::files;
+using Accept::wire::WriteMode;
+using files::Event;
 using files::Node;
 
 // Holds the names that the folder had when it was opened, so that the program may remove entries meanwhile.
@@ -62,6 +65,22 @@ OpenFile* file_of(int fd) {
   return fd >= 0 && fd < kMostFiles && open_files[fd].node ? &open_files[fd] : nullptr;
 }
 
+Node* look_for(const char* path) {
+  Node* const node = files::find(path);
+  if (!node) remember(Event::kMissed, path);
+  return node;
+}
+
+Node* create_file(const char* path, int flags) {
+  const Accept::zynq::Uninterrupted whole;
+  Node* const node = files::create(path, false);
+  if (!node) return nullptr;
+  node->mode = files::mode_of_new_file(path, flags);
+  node->was_opened = true;
+  if (node->mode != WriteMode::kReplace) remember(Event::kMissed, path);
+  return node;
+}
+
 int describe(const Node& node, struct stat* status) {
   *status = {};
   status->st_mode = node.is_folder ? S_IFDIR | 0755 : S_IFREG | 0644;
@@ -84,13 +103,17 @@ int _open(const char* path, int flags, int) {
   for (const auto& [name, stream] : kStreams) {
     if (std::strcmp(path, name) == 0) return stream;
   }
-  Node* node = files::find(path);
-  if ((flags & O_CREAT) && (!node || (flags & O_EXCL))) node = files::create(path, false);
+  Node* node = flags & O_CREAT ? files::find(path) : look_for(path);
+  if ((flags & O_CREAT) && (!node || (flags & O_EXCL))) node = create_file(path, flags);
   if (!node) return -1;
   if ((flags & O_ACCMODE) != O_RDONLY) {
     if (node->is_folder) return failure(EISDIR);
+    if (node->mode == WriteMode::kAppend && (flags & (O_APPEND | O_TRUNC)) != O_APPEND)
+      node->mode = WriteMode::kUpdate;
+    if ((flags & O_TRUNC) && !node->was_opened && !node->written) node->mode = WriteMode::kReplace;
     if (flags & O_TRUNC) files::resize(*node, 0);
   }
+  node->was_opened = true;
   ++node->open_count;
   open_files[fd] = {node, 0, flags};
   return fd;
@@ -126,10 +149,8 @@ int _write(int fd, const void* buffer, std::size_t size) {
   if (size == 0) return 0;
   Node& node = *file->node;
   if (file->flags & O_APPEND) file->position = node.size;
-  const std::size_t end = file->position + size;
-  if (!files::resize(node, end > node.size ? end : node.size)) return -1;
-  std::memcpy(node.data + file->position, buffer, size);
-  file->position = end;
+  if (!files::write(node, file->position, buffer, size)) return -1;
+  file->position += size;
   return static_cast<int>(size);
 }
 
@@ -159,19 +180,29 @@ int _isatty(int) {
 }
 
 int _stat(const char* path, struct stat* status) {
-  const Node* const node = files::find(path);
+  const Node* const node = look_for(path);
   return node ? describe(*node, status) : -1;
 }
 
 int _unlink(const char* path) {
   Node* const node = files::find(path);
+  if (!node) remember(Event::kRemoved, path);
   return node && files::remove(*node) ? 0 : -1;
 }
 
 // newlib's own is a link and an unlink, which cannot replace a file.
 int _rename_r(_reent*, const char* from, const char* to) {
-  Node* const node = files::find(from);
+  Node* const node = look_for(from);
   return node && files::move(*node, to) ? 0 : -1;
+}
+
+FILE* __real_fopen(const char* path, const char* mode);
+
+// newlib starts "a+" at the end of the file, and the host at its start.
+__attribute__((weak)) FILE* __wrap_fopen(const char* path, const char* mode) {
+  FILE* const file = __real_fopen(path, mode);
+  if (file && mode[0] == 'a' && std::strchr(mode, '+')) std::rewind(file);
+  return file;
 }
 
 // newlib lacks the rest. They are weak because a program may use these names for its own functions.
@@ -183,7 +214,7 @@ __attribute__((weak)) int rmdir(const char* path) {
   return node && !node->is_folder ? failure(ENOTDIR) : _unlink(path);
 }
 
-__attribute__((weak)) int access(const char* path, int) { return files::find(path) ? 0 : -1; }
+__attribute__((weak)) int access(const char* path, int) { return look_for(path) ? 0 : -1; }
 
 // The working folder has no absolute name.
 __attribute__((weak)) char* getcwd(char* buffer, std::size_t size) {
@@ -201,10 +232,12 @@ __attribute__((weak)) int fsync(int) { return 0; }
 __attribute__((weak)) int ftruncate(int fd, off_t size) {
   OpenFile* const file = file_of(fd);
   if (!file || size < 0 || (file->flags & O_ACCMODE) == O_RDONLY) return failure(file ? EINVAL : EBADF);
+  if (file->node->mode == WriteMode::kAppend) file->node->mode = WriteMode::kUpdate;
   return files::resize(*file->node, size) ? 0 : -1;
 }
 
 __attribute__((weak)) DIR* opendir(const char* path) {
+  remember(Event::kListed, path);
   const Node* const node = files::find(path);
   if (node && !node->is_folder) errno = ENOTDIR;
   if (!node || !node->is_folder) return nullptr;

@@ -26,8 +26,21 @@ T* at(std::uint32_t address) {
 
 constexpr std::uint32_t kSlcr = 0xF8000000;
 
+// Holds interrupts back while it lives, so that the deadline never finds a change half made.
+class Uninterrupted {
+ public:
+  Uninterrupted() { asm volatile("mrs %0, cpsr; cpsid i" : "=r"(cpsr_)::"memory"); }
+  Uninterrupted(const Uninterrupted&) = delete;
+  ~Uninterrupted() { asm volatile("msr cpsr_c, %0" ::"r"(cpsr_) : "memory"); }
+
+ private:
+  std::uint32_t cpsr_ = 0;
+};
+
 // start.cpp. Without a block, as under a plain debugger, this describes a ZedBoard and an empty run.
 const block::Header& run();
+bool is_ending();
+// If the run is already ending, its first ending is the one that is reported.
 [[noreturn]] void finish(const char* ending, int status, const char* reason);
 
 // clock.cpp
@@ -42,6 +55,10 @@ void wait_until_sent();
 
 // heap.cpp
 void start_heap();
+// Pieces of up to 1 KiB for the table of files. They lie at the end of DDR, far from the program's blocks.
+void* allocate_apart(std::size_t size);
+void free_apart(void* piece, std::size_t size);
+bool lies_apart(const void* piece);
 
 // faults.cpp
 void start_fault_handling();

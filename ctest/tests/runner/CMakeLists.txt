@@ -4,3 +4,4 @@ accept_add_tests(runner SOURCES command_line.cpp emulator.cpp fixtures.cpp progr
                  FIXTURES accept.programs)
 accept_add_tests(runtime SOURCES debug.cpp endings.cpp USES accept_runs TAGS debug debug-owner endings
                  FIXTURES accept.programs)
+accept_add_tests(files SOURCES in_place.cpp result_folders.cpp returned_files.cpp FIXTURES accept.installed)

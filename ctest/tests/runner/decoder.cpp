@@ -27,7 +27,7 @@ struct RandomRun {
         text += piece;
         if (i == 5) writer.line("count", std::uint64_t{5}, "rows");
       }
-      writer.line("file", wire::Bytes{"a/b", 3});
+      writer.line("file", wire::Bytes{"a/b", 3}, std::uint64_t{file.size()}, "replace");
       writer.lines("data", file.data(), file.size());
       writer.line("time", std::uint64_t{1} << 40, std::uint64_t{2});
     });
@@ -96,14 +96,44 @@ TEST_CASE("a run that stops short keeps its text and has no ending") {
   CHECK_FALSE(cut.ending);
 }
 
-TEST_CASE("a file cannot leave its folder") {
-  const std::string path =
-      GENERATE(as<std::string>(), "/etc/x", "../x", "a/../../x", "a/", "", ".", std::string("a\0b", 3));
+TEST_CASE("a path that the runtime would never spell is refused") {
+  const std::string path = GENERATE(as<std::string>(), "/etc/../x", "/../x", "//x", "../a/../x", "a/../../x",
+                                    "a/", "", ".", "..", "/", std::string("a\0b", 3));
   const Transcript got = decode(kToken, tests::transcript(kToken, 7, 0, [&](wire::Writer& writer) {
                                   writer.line("file", wire::Bytes{path.data(), path.size()});
                                 }));
-  CHECK(got.files.empty());
+  CHECK(got.files.size() + got.outside_files.size() == 0);
   CHECK_FALSE(got.ending);
+}
+
+TEST_CASE("files outside the working folder are kept apart, and one that is not whole is lost") {
+  const Transcript got = decode(kToken, tests::transcript(kToken, 7, 0, [&](wire::Writer& writer) {
+                                  for (const std::string path : {"/x", "../x", "cut", "damaged"}) {
+                                    writer.line("file", wire::Bytes{path.data(), path.size()},
+                                                std::uint64_t{path == "cut" ? 3U : 2U}, "append");
+                                    writer.lines("data", "hi", 2);
+                                  }
+                                  writer.line("lost", wire::Bytes{"damaged", 7}, "some reason");
+                                }));
+  CHECK(got.ending);
+  CHECK(got.files.empty());
+  CHECK(got.outside_files == std::map<std::string, std::string>{{"/x", "hi"}, {"../x", "hi"}});
+  CHECK(got.write_modes.at("/x") == wire::WriteMode::kAppend);
+  CHECK(got.lost_files.contains("cut"));
+  CHECK(got.lost_files.at("damaged") == "some reason");
+}
+
+TEST_CASE("a log of format 1 decodes") {
+  static std::string bytes;
+  wire::Writer writer([](const char* data, std::size_t size) { bytes.append(data, size); }, kToken);
+  writer.line("start", std::uint64_t{1}, wire::Hex{7}, std::uint64_t{1000});
+  writer.line("file", wire::Bytes{"a", 1});
+  writer.lines("data", "hi", 2);
+  writer.line("end", "exit", std::uint64_t{0});
+  const Transcript got = decode(kToken, bytes);
+  CHECK(got.ending == Transcript::Ending::kExit);
+  CHECK(got.files.at("a") == "hi");
+  CHECK(got.write_modes.at("a") == wire::WriteMode::kUpdate);
 }
 
 TEST_CASE("the checksum is CRC-32") {

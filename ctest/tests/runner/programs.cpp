@@ -58,7 +58,7 @@ void check_files(const Project& project) {
   CHECK(files_of(project, "files-read").empty());
   CHECK(files_of(project, "files-change") == Files{{"final", "new"},
                                                    {"inputs/data.txt", "Training"},
-                                                   {"inputs/lines.txt", "one\ntwo\nthree\n"},
+                                                   {"inputs/lines.txt", "one\ntwo\nthree\nfour\n"},
                                                    {"made/with space é.txt", ""},
                                                    {"moved/deep/leaf.txt", "leaf"},
                                                    {"sparse", {"\0\0\0x", 4}}});
@@ -66,7 +66,7 @@ void check_files(const Project& project) {
   CHECK(read_file(project.source / "inputs/test-data.txt") == "testing data");
   CHECK(files_of(project, "streams") == Files{{"copy.txt", "3 one 0x1.8p-1\n3 two 0x1.8p-1\n"}});
   CHECK(files_of(project, "files-escape").empty());
-  CHECK_FALSE(fs::exists(project.binary / "results/files-escape/outside.txt"));
+  CHECK(read_file(project.binary / "results/files-escape/outside/up/outside.txt") == "out");
 
   std::string noise;
   for (unsigned i = 0; i < 100001; ++i) noise += static_cast<char>(i * 2654435761U >> 24);
@@ -120,7 +120,8 @@ void check_zynq(const Project& project) {
   check_fault(project, "fault-huge-frame", Status::kCrashed, "stack overflow", "fault-huge-frame");
   check_fault(project, "fault-divide", Status::kCrashed, "division by zero", "fault-divide");
   check_fault(project, "hang-polling", Status::kTimeout, "TIMEOUT", "__asm__");
-  check_ending(project, "hang-masked", Status::kTimeout, "did not answer");
+  check_ending(project, "hang-masked", Status::kTimeout,
+               "did not answer the deadline's interrupt, so any files");
   check_ending(project, "memory-mmu", Status::kPassed);
   check_ending(project, "memory-big-stack", Status::kPassed);
   check_ending(project, "too-big", Status::kFailed, "MiB, and there is room for 127.0 MiB");

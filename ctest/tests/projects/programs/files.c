@@ -49,6 +49,9 @@ static void read_inputs(void) {
 
 static void change_inputs(void) {
   put("inputs/lines.txt", "a", "three\n");
+  FILE* const both = fopen("inputs/lines.txt", "a+");
+  CHECK(fgetc(both) == 'o' && fseek(both, 0, SEEK_CUR) == 0 && fputs("four\n", both) >= 0 &&
+        fclose(both) == 0);
   put("inputs/data.txt", "r+", "T");
   CHECK(rename("inputs/tree", "moved") == 0 && holds("moved/deep/leaf.txt", "leaf"));
   CHECK(remove("moved/top.txt") == 0 && access("moved/top.txt", F_OK) != 0);

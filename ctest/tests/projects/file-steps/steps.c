@@ -1,0 +1,109 @@
+// The arguments are steps, such as `w a.txt text`. A "%" before a path keeps the runner from seeing it as
+// one.
+#include <accept/roi.h>
+#include <accept/runtime.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static char** words;
+static volatile int zero;
+
+static const char* next(void) {
+  const char* const word = *words++;
+  return word + (*word == '%');
+}
+
+static void require(int condition) {
+  if (condition) return;
+  perror(words[-1]);
+  exit(9);
+}
+
+static void put(const char* mode) {
+  FILE* const file = fopen(next(), mode);
+  require(file && fputs(next(), file) >= 0 && fclose(file) == 0);
+}
+
+static void show(void) {
+  FILE* const file = fopen(next(), "r");
+  for (int c; file && (c = fgetc(file)) != EOF;) putchar(c);
+  if (file) fclose(file);
+}
+
+// Like most programs, it does not check its writes.
+static void fill(FILE* file) {
+  static char kibibyte[1024];
+  memset(kibibyte, 'x', sizeof kibibyte);
+  for (int count = atoi(next()); count > 0; --count) fwrite(kibibyte, 1, sizeof kibibyte, file);
+  fflush(file);
+}
+
+// Seeded writes and truncations at any offset.
+static void scatter(void) {
+  FILE* const file = fopen(next(), "w+");
+  unsigned state = (unsigned)atoi(next());
+  for (int i = 0; i < 300; ++i) {
+    state = state * 1664525 + 1013904223;
+    const long offset = (long)(state >> 8) % 500;
+    if (state >> 28 == 0) require(fflush(file) == 0 && ftruncate(fileno(file), offset) == 0);
+    fseek(file, offset, SEEK_SET);
+    fprintf(file, "%.*x", (int)(state >> 20 & 31), state >> (state >> 12 & 31));
+  }
+  fclose(file);
+}
+
+#ifdef __arm__
+// Changes the first letter of these words wherever they are in the heap's start.
+static void damage(void) {
+  extern char end[];
+  const char* const text = next();
+  for (char* at = end; at != end + (1 << 20); ++at) {
+    if (*at == *text && memcmp(at, text, strlen(text)) == 0) *at = '?';
+  }
+}
+
+static void take_zynq_step(const char* step) {
+  static char* volatile block;
+  if (strcmp(step, "damage") == 0) damage();
+  if (strcmp(step, "allocate") == 0) block = malloc(16);
+  if (strcmp(step, "overrun") == 0) memset(block, 0xFF, 1 << 16);
+  if (strcmp(step, "wipe-ddr-end") == 0) memset((void*)(size_t)(0x40000000 - 4096 + zero), 0xFF, 4096);
+}
+#endif
+
+static void take_step(const char* step) {
+  if (strcmp(step, "w") == 0 || strcmp(step, "a") == 0 || strcmp(step, "a+") == 0) put(step);
+  if (strcmp(step, "region") == 0) accept_roi_begin();
+  if (strcmp(step, "show") == 0) show();
+  if (strcmp(step, "fill") == 0) fill(fopen(next(), "w"));
+  if (strcmp(step, "print") == 0) fill(stdout);
+  if (strcmp(step, "scatter") == 0) scatter();
+  if (strcmp(step, "unflushed") == 0) fputs("held", fopen(next(), "w"));
+  if (strcmp(step, "remove") == 0) remove(next());
+  if (strcmp(step, "mkdir") == 0) require(mkdir(next(), 0777) == 0);
+  if (strcmp(step, "rename") == 0) {
+    const char* const from = next();
+    require(rename(from, next()) == 0);
+  }
+  if (strcmp(step, "abort") == 0) abort();
+  if (strcmp(step, "fail") == 0) accept_fail("gave up");
+  if (strcmp(step, "hang") == 0) {
+    while (!zero) continue;
+  }
+  if (strcmp(step, "rewrite-forever") == 0) {
+    for (FILE* const file = fopen(next(), "w"); !zero; rewind(file)) fprintf(file, "%4000d", rand());
+  }
+#ifdef __arm__
+  take_zynq_step(step);
+#else
+  if (strcmp(step, "link") == 0) require(symlink("nowhere", next()) == 0);
+#endif
+}
+
+int main(int argc, char** argv) {
+  for (words = argv + 1; words < argv + argc;) take_step(next());
+  return 0;
+}
