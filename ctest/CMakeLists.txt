@@ -59,7 +59,7 @@ set(CMAKE_UNITY_BUILD ${ACCEPT_UNITY_BUILD})
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
 accept_add_part(support
-  SOURCES descriptor.cpp draft_file.cpp file_watch.cpp files.cpp process.cpp text.cpp
+  SOURCES descriptor.cpp draft_file.cpp file_watch.cpp files.cpp process.cpp tcp_peer.cpp text.cpp
   USES PkgConfig::fmt PkgConfig::libxxhash PkgConfig::nlohmann_json)
 accept_add_part(metrics
   SOURCES key_columns.cpp metrics.cpp names.cpp picture.cpp scanner.cpp text_values.cpp

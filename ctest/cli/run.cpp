@@ -20,6 +20,7 @@ struct ProgramOptions {
   Description description;
   std::string program, data, standard_input, bitstream, ps7_init, boards_file, folder;
   std::vector<std::string> inputs;
+  bool lacks_runtime = false;  // By the target property ACCEPT_NO_RUNTIME.
   int port = 1234;
 };
 
@@ -61,7 +62,8 @@ Description describe_program(const ProgramOptions& options, std::vector<std::str
   d.ps7_init = absolute_if_given(options.ps7_init);
   d.boards_file = options.boards_file;
   // A test must not pass just because its program fell silent.
-  if (!options.program.empty() && d.until.empty() && d.silence == 0) d.silence = 2;
+  const bool may_lack_runtime = !options.program.empty() || options.lacks_runtime;
+  if (may_lack_runtime && d.until.empty() && d.silence == 0) d.silence = 2;
   const Pattern valid(d.until);
   return d;
 }
@@ -168,6 +170,7 @@ void add_run_commands(CLI::App& app, const std::vector<std::string>& passed_on) 
   run->add_option("--clock", d.old_counter_hz, "The rate of ACCEPT-TIME ticks in Hz")
       ->check(CLI::PositiveNumber)
       ->group(kForeign);
+  run->add_flag("--no-runtime", options->lacks_runtime)->group("");
   run->callback([options, &passed_on] { run_program(*options, passed_on); });
 
   CLI::App* const debug =

@@ -92,7 +92,8 @@ Run Runner::run(const Task& task) {
                            .working_folder = rig_ ? nullptr : &working_folder_for(trial, scratch),
                            .group = group_ ? &*group_ : nullptr,
                            .environment = &trial.identity.environment->variables,
-                           .watch = watch ? &*watch : nullptr};
+                           .watch = watch ? &*watch : nullptr,
+                           .folder_is_scratch = true};
   trial.identity.require_unchanged();
   const Result result = execute(trial.description, options);
   // Slurm, or a shutdown, may signal the program a moment before it signals us.

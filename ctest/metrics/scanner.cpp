@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "support/byte_order_mark.hpp"
+
 namespace Accept {
 namespace {
 
@@ -79,8 +81,7 @@ bool have_same_digits(const Token& left, const Token& right) {
 bool is_stamp(std::string_view word) { return length_of_stamp(word.data() + word.starts_with('[')) > 0; }
 
 Scanner::Scanner(const std::string& text, bool as_words)
-    : rest_(text), as_words_(as_words), name_end_(text.data()) {
-  if (rest_.starts_with("\xEF\xBB\xBF")) rest_.remove_prefix(3);
+    : rest_(without_byte_order_mark(text)), as_words_(as_words), name_end_(text.data()) {
   begin_line();
 }
 

@@ -6,41 +6,15 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <fstream>
-#include <sstream>
 
 #include "boards/emulator.hpp"
 #include "boards/pool.hpp"
 #include "runs/platforms.hpp"
 #include "support/error.hpp"
+#include "support/tcp_peer.hpp"
 
 namespace Accept {
 namespace {
-
-// The user who holds the other end of a connection from this machine. Nothing if that end has been closed:
-// the kernel then lists it as root's, with no inode, though what it sent can still be read.
-std::optional<uid_t> user_behind(int connection) {
-  const auto end_of = [&](auto name_socket) {
-    sockaddr_in address{};
-    socklen_t size = sizeof address;
-    name_socket(connection, reinterpret_cast<sockaddr*>(&address), &size);
-    return fmt::format("{:08X}:{:04X}", address.sin_addr.s_addr, ntohs(address.sin_port));
-  };
-  const std::string theirs = end_of(getpeername), ours = end_of(getsockname);
-  const std::string mapped_to_ipv6 = fmt::format("{:024X}", htonl(0xFFFF));
-  for (const auto& [file, prefix] :
-       {std::pair("/proc/net/tcp", std::string()), {"/proc/net/tcp6", mapped_to_ipv6}}) {
-    std::ifstream sockets(file);
-    for (std::string line, local, remote, unused; std::getline(sockets, line);) {
-      uid_t user = 0;
-      std::uint64_t inode = 0;
-      std::istringstream(line) >> unused >> local >> remote >> unused >> unused >> unused >> unused >> user >>
-          unused >> inode;
-      if (inode != 0 && local == prefix + theirs && remote == prefix + ours) return user;
-    }
-  }
-  return {};
-}
 
 std::string name_of_user(std::optional<uid_t> user) {
   if (!user) return "a user who could not be identified";

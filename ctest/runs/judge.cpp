@@ -34,7 +34,7 @@ std::string first_different_file(const fs::path& precise_folder, const fs::path&
 }
 
 double error_by_metric(const Description& variant, const fs::path& precise_folder, const fs::path& folder) {
-  fs::path output = fs::path(kFilesFolder) / variant.output;
+  fs::path output = stored_path_of(variant.output);
   if (variant.output.empty()) {
     if (const std::string file = first_different_file(precise_folder, folder); !file.empty()) {
       fail(

@@ -73,7 +73,7 @@ TEST_CASE("boards share the runs, and each bitstream is programmed once", "[boar
 TEST_CASE("kinds of board are kept apart, and compare catches 2% of emulated time", "[boards]") {
   const auto lists = [](int cost, int answer) {
     return fmt::format(R"(
-      accept_add_benchmark(b SOURCES work.c METRIC mean-relative-error)
+      accept_add_benchmark(b SOURCES work.c METRIC mean-relative-error MAX_ERROR 0.3)
       accept_add_variant(b v DEFINITIONS COST={} ANSWER={})
       accept_run_on_zynq(b))",
                        cost, answer);

@@ -28,7 +28,9 @@ import os, shutil
 def load(): shutil.copy("output.txt", os.path.dirname(__file__))
 def score(precise, relaxed): return 0
 )");
-  run_eval(project.source / "eval.py", folder, folder);
+  Description benchmark;
+  benchmark.eval = project.source / "eval.py";
+  run_eval(benchmark, folder, folder, {});
   return read_file(project.source / "output.txt");
 }
 
