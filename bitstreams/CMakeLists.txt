@@ -42,7 +42,7 @@ function(_accept_add_npu_rtl)
 
   set(folder "${spec_folder}/simulation")
   file(GLOB sources "${here}/rtl/*" "${here}/simulation/*" "${here}/../runtime/npu/fpga/*.hpp"
-       "${here}/../runtime/core/block.hpp")
+       "${here}/../runtime/zynq/block.hpp")
   _accept_native_cmake(native_cmake)
   add_custom_command(OUTPUT "${folder}/accept-npu-rtl"
     COMMAND ${native_cmake} -S "${here}/simulation" -B "${folder}" --log-level=WARNING
@@ -52,5 +52,5 @@ function(_accept_add_npu_rtl)
     DEPENDS ${sources} "${spec_folder}/npu_spec.vh" "${spec_folder}/hardware/spec.hpp"
     COMMENT "Building the NPU's RTL with Verilator" VERBATIM)
   target_sources(accept-npu-rtl PRIVATE "${folder}/accept-npu-rtl")
-  set_property(TARGET accept-npu-rtl PROPERTY ACCEPT_COMPANION "${folder}/accept-npu-rtl")
+  set_property(TARGET accept-npu-rtl PROPERTY ACCEPT_COSIMULATOR "${folder}/accept-npu-rtl")
 endfunction()

@@ -96,7 +96,7 @@ function(_accept_complete_description target)
     get_property(arg_SKIP_EMULATED TARGET ${target} PROPERTY ACCEPT_SKIP_EMULATED)
     _accept_set_text(SKIP_EMULATED skip_emulated)
     string(APPEND settings
-           "  \"companion\": \"$<TARGET_GENEX_EVAL:${target},$<TARGET_PROPERTY:${target},ACCEPT_COMPANION>>\",\n"
+           "  \"cosimulator\": \"$<TARGET_GENEX_EVAL:${target},$<TARGET_PROPERTY:${target},ACCEPT_COSIMULATOR>>\",\n"
            "  \"needs_bitstream\": $<IF:$<BOOL:$<TARGET_PROPERTY:${target},ACCEPT_NEEDS_BITSTREAM>>,true,false>,\n")
   endif()
   string(CONCAT json "{\n  \"format\": 1,\n  \"name\": \"${target}\",\n  \"benchmark\": \"${benchmark}\",\n"

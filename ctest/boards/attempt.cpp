@@ -1,9 +1,9 @@
 #include "boards/attempt.hpp"
 
-#include "core/block.hpp"
 #include "results/decoder.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
+#include "zynq/block.hpp"
 
 namespace Accept {
 namespace {
@@ -69,7 +69,7 @@ class Attempt {
  private:
   std::string_view read_more() {
     if (listener_.cancelled()) throw Cancelled();
-    if (seen_ == capture_.serial.size()) capture_.serial += console_.read(after(kGlanceSeconds));
+    if (seen_ == capture_.serial.size()) capture_.serial += console_.read(after(kPollSeconds));
     if (capture_.serial.size() > kMostSerialBytes)
       fail<SetupError>("the program sent over {}", format_bytes(kMostSerialBytes));
     return std::string_view(capture_.serial).substr(std::exchange(seen_, capture_.serial.size()));
@@ -160,7 +160,7 @@ class Attempt {
         matched = matched || (!job_.until.empty() && until.found_in(replace_all(recent, "\r", "")));
       }
       // The line that matched is allowed to finish.
-      if (matched && (capture_.serial.ends_with('\n') || seconds_since(last_news_) > 4 * kGlanceSeconds))
+      if (matched && (capture_.serial.ends_with('\n') || seconds_since(last_news_) > 4 * kPollSeconds))
         return Capture::Kind::kEnded;
       if (job_.silence > 0 && seen_ > 0 && seconds_since(last_news_) > job_.silence)
         return Capture::Kind::kEnded;

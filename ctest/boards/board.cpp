@@ -78,7 +78,7 @@ void Board::give_way() {
   close();
   lock_.release();
   asked_at_ = {};
-  may_lock_again_ = after(2 * kGlanceSeconds);  // Those who wait look once a glance.
+  may_lock_again_ = after(2 * kPollSeconds);  // Those who wait look once a glance.
 }
 
 void Board::watch_lock(int stop) {
@@ -139,7 +139,7 @@ void Board::attempt(Reset reset, const Job& job, const Listener& listener, Captu
     } catch (const NoTarget&) {
       if (is_past(awake)) throw;
       loader_.reset();
-      std::this_thread::sleep_until(after(5 * kGlanceSeconds));
+      std::this_thread::sleep_until(after(5 * kPollSeconds));
       loader_ = open_debugger(config_);
     }
   }
@@ -173,7 +173,7 @@ void Board::open(Reset reset, std::uint32_t baud) {
   if (power_) power_->turn(true);
   const Deadline port_is_due = after(power_ ? config_.power.on_seconds : 0);
   while (access(config_.serial.c_str(), R_OK | W_OK) != 0 && !is_past(port_is_due))
-    std::this_thread::sleep_until(after(kGlanceSeconds));
+    std::this_thread::sleep_until(after(kPollSeconds));
   if (!lock_.try_lock_port()) throw PortTaken();
   console_ = open_serial_port(config_.serial, baud, std::max(-seconds_since(port_is_due), 0.0));
   loader_ = open_debugger(config_);

@@ -125,8 +125,8 @@ class Debugger : public Loader {
     write_file(folder_.path() / "program.elf", job.elf);
     write_file(folder_.path() / "block.bin", image.block);
     if (board_.emulated) {  // The virtual lab starts it in place of a design in the FPGA.
-      fs::remove(folder_.path() / "companion");
-      if (!job.companion.empty()) fs::create_symlink(job.companion, folder_.path() / "companion");
+      fs::remove(folder_.path() / "cosimulator");
+      if (!job.cosimulator.empty()) fs::create_symlink(job.cosimulator, folder_.path() / "cosimulator");
     }
     tell(fmt::format("accept_load {:#010x}", image.block.empty() ? 0 : image.block_address),
          "load the program", job.elf.size() + image.block.size());

@@ -5,9 +5,9 @@
 
 #include <numeric>
 
-#include "core/block.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
+#include "zynq/block.hpp"
 
 namespace Accept {
 namespace {
@@ -81,12 +81,12 @@ void Emulator::load(const Image& image) {
     for (const std::uint32_t uart : {0xE0000000, 0xE0001000}) write_register(uart, 0x17);
   }
   entry_ = image.program.entry;
-  if (!image.job.companion.empty()) start_companion(image.job.companion);
+  if (!image.job.cosimulator.empty()) start_cosimulator(image.job.cosimulator);
 }
 
-void Emulator::start_companion(const std::string& program) {
-  companion_.emplace(Command{.arguments = {program, "/proc/self/fd/3"},
-                             .descriptors = {{2, messages_.get()}, {3, ddr_.get()}}});
+void Emulator::start_cosimulator(const std::string& program) {
+  cosimulator_.emplace(Command{.arguments = {program, "/proc/self/fd/3"},
+                               .descriptors = {{2, messages_.get()}, {3, ddr_.get()}}});
 }
 
 void Emulator::start() { resume(entry_); }
@@ -108,7 +108,7 @@ double Emulator::seconds_held_up() const {
 }
 
 void Emulator::rest() {
-  companion_.reset();
+  cosimulator_.reset();
   halt();
 }
 

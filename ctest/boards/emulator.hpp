@@ -29,7 +29,7 @@ class Emulator : public Loader, public Console {
   void write_data(std::uint32_t address, std::string_view bytes);
   std::uint32_t read_register(std::uint32_t address);
   void write_register(std::uint32_t address, std::uint32_t value);
-  void start_companion(const std::string& program);
+  void start_cosimulator(const std::string& program);
   void resume(std::uint32_t address);
   void resume();
 
@@ -48,7 +48,7 @@ class Emulator : public Loader, public Console {
 
   std::size_t ddr_size_;
   Fd ddr_, uart_, gdb_, messages_;
-  std::optional<Process> qemu_, companion_;
+  std::optional<Process> qemu_, cosimulator_;
   std::string received_;
   std::string code_;  // The last that was loaded.
   std::uint32_t code_address_ = 0;

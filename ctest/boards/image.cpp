@@ -2,9 +2,9 @@
 
 #include <sys/random.h>
 
-#include "core/block.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
+#include "zynq/block.hpp"
 
 namespace Accept {
 namespace {

@@ -31,7 +31,7 @@ struct Job {
   std::string ps7_init;  // Takes the place of the archive's, and of the board's.
   bool needs_bitstream = false;
 
-  std::string companion;  // On the emulator, a program that models hardware beside it.
+  std::string cosimulator;  // On the emulator, a program that models hardware beside it.
   std::string skip_emulated;
 
   // How the run ends if the ELF lacks our runtime.
@@ -40,7 +40,7 @@ struct Job {
 
   void serialize(auto& archive) {
     archive(elf, argv, files, data, standard_input, timeout, board, bitstream, bitstream_name, ps7_init,
-            needs_bitstream, companion, skip_emulated, until, silence);
+            needs_bitstream, cosimulator, skip_emulated, until, silence);
   }
 };
 

@@ -111,7 +111,7 @@ std::string BoardLock::holder(bool ask) const {
     set_lock(port, kAskerByte, F_RDLCK);
     // The holder looks once a glance.
     for (int glance = 0; glance < 2 && is_locked_by_another(port, kHolderByte); ++glance)
-      std::this_thread::sleep_until(after(kGlanceSeconds));
+      std::this_thread::sleep_until(after(kPollSeconds));
   }
   return "a process in another container";
 }
@@ -119,7 +119,7 @@ std::string BoardLock::holder(bool ask) const {
 bool BoardLock::wait_until_asked(int stop) const {
   for (;;) {
     const int ready =
-        wait_for_input({stop, sockets_.front().get(), sockets_.back().get()}, after(kGlanceSeconds));
+        wait_for_input({stop, sockets_.front().get(), sockets_.back().get()}, after(kPollSeconds));
     if (ready == stop) return false;
     if (is_asked_through_port()) return true;
     if (ready < 0) continue;

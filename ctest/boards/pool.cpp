@@ -148,7 +148,7 @@ std::vector<Pool::Slot*> Pool::suitable(const Job& job, const DesignFacts& desig
 Capture Pool::run_on_one(std::vector<Slot*>& slots, const Job& job, const std::string& bitstream_hash,
                          const Listener& listener) {
   std::unique_lock lock(mutex_);
-  for (std::string announced;; freed_.wait_until(lock, after(kGlanceSeconds))) {
+  for (std::string announced;; freed_.wait_until(lock, after(kPollSeconds))) {
     if (listener.cancelled()) throw Cancelled();
     std::ranges::stable_sort(slots, {}, [&](const Slot* slot) {
       return std::tuple(slot->set_aside, slot->bitstream_hash != bitstream_hash, !slot->used);

@@ -100,10 +100,10 @@ void serve_job(Channel& channel, Rig& rig, const std::string& bitstream = "") {
   if (wants_text)
     listener.text = [&](std::string_view text) { channel.send(Message::kText, std::string(text)); };
   listener.note = [&](std::string_view note) { channel.send(Message::kNote, std::string(note)); };
-  listener.cancelled = [&, next_look = after(kGlanceSeconds)]() mutable {
+  listener.cancelled = [&, next_look = after(kPollSeconds)]() mutable {
     if (!is_past(next_look)) return false;
     if (channel.has_input()) return true;
-    next_look = after(kGlanceSeconds);
+    next_look = after(kPollSeconds);
     return false;
   };
   channel.send(Message::kCapture, rig.run(job, listener));
@@ -113,7 +113,7 @@ Capture request_job(Channel& channel, const Job& job, const Listener& listener) 
   channel.send(Message::kJob, job, static_cast<bool>(listener.text));
   for (;;) {
     if (listener.cancelled()) throw Cancelled();
-    const std::optional<Message> kind = channel.receive(after(kGlanceSeconds));
+    const std::optional<Message> kind = channel.receive(after(kPollSeconds));
     if (kind == Message::kCapture) {
       Capture capture;
       channel.unpack(capture);

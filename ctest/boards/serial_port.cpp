@@ -74,7 +74,7 @@ class SerialPort : public Console {
 
 std::unique_ptr<Console> open_serial_port(const std::string& path, std::uint32_t baud, double patience) {
   // After power-on the node appears first, and udev then sets its permissions and links.
-  for (const Deadline deadline = after(patience);; std::this_thread::sleep_until(after(kGlanceSeconds))) {
+  for (const Deadline deadline = after(patience);; std::this_thread::sleep_until(after(kPollSeconds))) {
     try {
       return std::make_unique<SerialPort>(path, baud);
     } catch (const std::exception&) {

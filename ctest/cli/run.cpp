@@ -73,7 +73,7 @@ Description describe_for_debugging(const ProgramOptions& options, const std::vec
   Description typed = describe_program(options, arguments);
   std::optional<Description> test = description_of_program(typed.program);
   if (!test) return typed;
-  typed.companion = test->companion;
+  typed.cosimulator = test->cosimulator;
   test->board = typed.board;
   test->silence = typed.silence;
   const bool only_named =
@@ -102,7 +102,8 @@ void print_remarks(const Result& result, const Listener& listener) {
 
 void run_program(const ProgramOptions& options, const std::vector<std::string>& arguments) {
   Description description = describe_program(options, arguments);
-  if (const auto test = description_of_program(description.program)) description.companion = test->companion;
+  if (const auto test = description_of_program(description.program))
+    description.cosimulator = test->cosimulator;
   const TemporaryFolder scratch;
   const ProcessGroup removes_it_if_we_are_killed(scratch.path());
   const bool keep = !options.folder.empty();

@@ -144,7 +144,7 @@ class BoardLane : public Lane {
       Backlog* const backlog = choose(seat);
       if (!backlog) {
         seat.is_idle = true;
-        changed_.wait_until(lock, after(kGlanceSeconds));
+        changed_.wait_until(lock, after(kPollSeconds));
         seat.is_idle = false;
         continue;
       }
@@ -158,7 +158,7 @@ class BoardLane : public Lane {
       }
       const Task task{backlog->trial, backlog->repetitions.back()};
       backlog->repetitions.pop_back();
-      const int processes = task.trial->description.companion.empty() ? 1 : 2;
+      const int processes = task.trial->description.cosimulator.empty() ? 1 : 2;
       const int emulators = seat.board.is_emulator() && seat.board.ssh.empty() ? processes : 0;
       ++running_;
       session_.busy_emulators += emulators;
@@ -176,7 +176,7 @@ class BoardLane : public Lane {
       backlog->repetitions.push_back(task.repetition);
       seat.design.clear();
       lock.unlock();
-      session_.sleep(kGlanceSeconds);  // The idle seat chooses first.
+      session_.sleep(kPollSeconds);  // The idle seat chooses first.
       lock.lock();
     }
   }

@@ -133,7 +133,7 @@ Identity Identifier::identify(const Description& d, Phase phase, std::string_vie
   identity.elf_hash = files.add(d.program);
   identity.bitstream_hash = files.add(d.bitstream);
   files.add(d.ps7_init);
-  files.add(d.companion);
+  files.add(d.cosimulator);
   identity.program_hash = program_hash(d);
   identity.environment = environment_for(d);
   identify_scorer(d, identity);

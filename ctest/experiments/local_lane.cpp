@@ -26,7 +26,7 @@ class LocalLane : public Lane {
       for (;;) {
         // An emulator on the same core would disturb the timing, so each is left one.
         while (seat > 0 && seat + session_.busy_emulators >= all_seats_ && next < tasks.size())
-          session_.sleep(kGlanceSeconds);
+          session_.sleep(kPollSeconds);
         const std::size_t index = next++;
         if (index >= tasks.size()) return;
         if (Trial& trial = *tasks[index].trial; !trial.is_over()) trial.add(runner.run(tasks[index]));

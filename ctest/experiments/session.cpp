@@ -45,7 +45,7 @@ Listener Session::listener() {
 
 void Session::sleep(double seconds) const {
   for (const Deadline end = after(seconds); !is_cancelled();
-       std::this_thread::sleep_until(std::min(end, after(kGlanceSeconds)))) {
+       std::this_thread::sleep_until(std::min(end, after(kPollSeconds)))) {
     if (is_past(end)) return;
   }
   throw Cancelled();

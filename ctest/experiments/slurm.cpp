@@ -67,7 +67,7 @@ std::string Slurm::ask(std::vector<std::string> command, bool is_cancellable,
   command.insert(command.begin(), cleaned.begin(), cleaned.end());
   Process process({.arguments = command, .descriptors = {{0, in.get()}, {1, out.get()}, {2, errors.get()}}});
   std::optional<int> status;
-  for (const Deadline end = after(kCommandSeconds); !(status = process.wait(after(kGlanceSeconds)));) {
+  for (const Deadline end = after(kCommandSeconds); !(status = process.wait(after(kPollSeconds)));) {
     if (is_cancellable && session_.is_cancelled()) throw Cancelled();
     if (is_past(end)) fail<SlurmError>("{} did not answer in {} s", name, kCommandSeconds);
   }

@@ -5,7 +5,7 @@
 #include <cstring>
 
 #include "boards/bitstream.hpp"
-#include "core/block.hpp"
+#include "zynq/block.hpp"
 
 namespace Accept::lab {
 namespace {
@@ -147,8 +147,8 @@ void Chip::resume(std::uint32_t entry, const fs::path& folder) {
     load.is_code ? emulator_->write_code(load.address, load.bytes)
                  : emulator_->write_data(load.address, load.bytes);
   for (const Load& load : inputs_) emulator_->write_data(load.address, load.bytes);
-  if (fs::is_symlink(folder / "companion"))
-    emulator_->start_companion(fs::read_symlink(folder / "companion"));
+  if (fs::is_symlink(folder / "cosimulator"))
+    emulator_->start_cosimulator(fs::read_symlink(folder / "cosimulator"));
   emulator_->resume(entry);
   mmu_on = has_run_ = true;
   observer_("start");

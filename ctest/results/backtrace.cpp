@@ -10,7 +10,7 @@
 #include <memory>
 #include <utility>
 
-#include "core/snapshot.hpp"
+#include "zynq/snapshot.hpp"
 
 namespace Accept {
 namespace {

@@ -5,8 +5,8 @@
 
 #include <memory>
 
-#include "core/block.hpp"
 #include "support/error.hpp"
+#include "zynq/block.hpp"
 
 namespace Accept {
 namespace {

@@ -31,7 +31,7 @@ bool build(const fs::path& folder, const std::vector<std::string>& options, int 
   command.arguments.insert(command.arguments.end(), options.begin(), options.end());
   Process process(command);
   std::optional<int> status;
-  while (!(status = process.wait(after(kGlanceSeconds)))) {
+  while (!(status = process.wait(after(kPollSeconds)))) {
     if (listener.cancelled()) throw Cancelled();
   }
   return status == 0;

@@ -46,7 +46,7 @@ Description load_description(const fs::path& file) {
   field("bitstream", d.bitstream);
   field("ps7_init", d.ps7_init);
   field("needs_bitstream", d.needs_bitstream);
-  field("companion", d.companion);
+  field("cosimulator", d.cosimulator);
   field("skip_emulated", d.skip_emulated);
   for (const Json& input : json.value("inputs", Json::array())) {
     d.inputs.push_back({input.at("name"), input.at("source").get<std::string>()});

@@ -49,7 +49,7 @@ struct Description {
   std::string board;
   fs::path bitstream, ps7_init;
   bool needs_bitstream = false;
-  fs::path companion;
+  fs::path cosimulator;
   std::string skip_emulated;
 
   std::string build_error;  // Set by whoever built it. The program then fails without a run.

@@ -27,7 +27,7 @@ std::optional<int> await_program(Process& process, double timeout, const fs::pat
     for (std::string text; shown && !(text = read_some(shown.get())).empty();) listener.text(text);
   };
   const Deadline deadline = timeout > 0 ? after(timeout) : Deadline::max();
-  while (wait_for_input({process.end_event()}, std::min(deadline, after(kGlanceSeconds))) < 0) {
+  while (wait_for_input({process.end_event()}, std::min(deadline, after(kPollSeconds))) < 0) {
     if (listener.cancelled()) throw Cancelled();
     if (is_past(deadline) || fs::file_size(console) > kMostConsoleBytes) {
       process.signal(handover::kDeadlineSignal);

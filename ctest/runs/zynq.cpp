@@ -147,7 +147,7 @@ Job make_job(const Description& d, Phase phase, bool in_place) try {
   }
   if (!d.ps7_init.empty()) job.ps7_init = read_ps7_init(d.ps7_init);
   job.needs_bitstream = d.needs_bitstream;
-  job.companion = d.companion;
+  job.cosimulator = d.cosimulator;
   job.skip_emulated = d.skip_emulated;
   job.until = d.until;
   job.silence = d.silence;

@@ -8,7 +8,7 @@ using Clock = std::chrono::steady_clock;
 using Deadline = Clock::time_point;
 
 // How long a wait may go on before it looks again whether it is still wanted.
-constexpr double kGlanceSeconds = 0.05;
+constexpr double kPollSeconds = 0.05;
 
 inline Deadline after(double seconds, Deadline from = Clock::now()) {
   return from + std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(seconds));

@@ -17,9 +17,9 @@
 #include <cstdlib>
 #include <ctime>
 
-#include "core/block.hpp"
 #include "host/handover.hpp"
 #include "host/signals.hpp"
+#include "zynq/block.hpp"
 
 extern "C" [[noreturn]] void __real__exit(int status);
 

@@ -4,7 +4,7 @@
 #include <iterator>
 
 #include "core/port.hpp"
-#include "core/snapshot.hpp"
+#include "zynq/snapshot.hpp"
 #include "zynq/text.hpp"
 #include "zynq/zynq.hpp"
 

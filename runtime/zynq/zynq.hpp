@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "core/block.hpp"
+#include "zynq/block.hpp"
 
 // From the linker script.
 extern "C" char accept_stack_bottom[], accept_stack_top[], accept_code_start[], accept_code_end[], _end[];

@@ -24,7 +24,7 @@ add_test(NAME test.fpga-spec COMMAND "${CMAKE_COMMAND}" "-DBITSTREAMS=${bitstrea
 # Other projects build these. Here they get warnings, and clang-tidy finds their generated headers.
 accept_add_network(gap FILE ../projects/fpga/gap.network)
 add_library(test_fpga_programs OBJECT ../projects/fpga/board.cpp ../projects/fpga/rows.c
-  "${bitstreams}/simulation/companion.cpp")
+  "${bitstreams}/simulation/cosimulator.cpp")
 target_include_directories(test_fpga_programs PRIVATE "${npu}/..")
 target_link_libraries(test_fpga_programs PRIVATE gap test_npu_default)
 

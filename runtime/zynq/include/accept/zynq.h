@@ -14,7 +14,7 @@ void accept_clock_resume(void);
 // Moves that clock forward, to account for the time of modelled hardware.
 void accept_clock_advance(uint64_t nanoseconds);
 
-// 4 KiB at a fixed address that nothing else uses. On the emulator it starts as zeros and a companion sees
+// 4 KiB at a fixed address that nothing else uses. On the emulator it starts as zeros and a cosimulator sees
 // it.
 void* accept_mailbox(void);
 

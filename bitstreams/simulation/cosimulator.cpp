@@ -8,9 +8,9 @@
 #include <system_error>
 #include <thread>
 
-#include "core/block.hpp"
 #include "fpga/mailbox.hpp"
 #include "simulated_npu.hpp"
+#include "zynq/block.hpp"
 
 namespace Accept::hardware {
 namespace {
