@@ -8,8 +8,8 @@ cd "$(dirname "$0")"
 main_packages=(
   cmake g++ ninja-build pkg-config
   gcc-arm-none-eabi libnewlib-arm-none-eabi libstdc++-arm-none-eabi-newlib qemu-system-arm verilator
-  libcereal-dev libcli11-dev libcpp-httplib-dev libdw-dev libeigen3-dev libelf-dev libfmt-dev libpugixml-dev
-  libpng-dev libserialport-dev libtomlplusplus-dev libxxhash-dev libzip-dev nlohmann-json3-dev
+  libboost-dev libcereal-dev libcli11-dev libcpp-httplib-dev libdw-dev libeigen3-dev libelf-dev libfmt-dev
+  libpugixml-dev libpng-dev libserialport-dev libtomlplusplus-dev libxxhash-dev libzip-dev nlohmann-json3-dev
 )
 test_packages=(
   iproute2 slurm-client slurmctld slurmd

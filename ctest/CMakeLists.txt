@@ -15,17 +15,21 @@ function(accept_require module package)
   endif()
 endfunction()
 
-# accept_add_part(<folder> SOURCES <file>... [USES <library>...] [EMBED <file>...])
+# accept_add_part(<folder> SOURCES <file>... [USES <library>...] [EMBED <file>...] [TYPE <type>])
 #
-# Adds the library accept_<folder>. Its sources can include "<folder>/<file>.inc", an EMBED file as a string.
+# Adds the library accept_<folder>, by default a static one. Its sources can include "<folder>/<file>.inc", an EMBED
+# file as a string.
 function(accept_add_part folder)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES;EMBED")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "TYPE" "SOURCES;USES;EMBED")
+  string(REPLACE "/" "_" library accept_${folder})
+  list(APPEND arg_TYPE STATIC)
+  list(GET arg_TYPE 0 type)
   set(top "${CMAKE_CURRENT_FUNCTION_LIST_DIR}")
   set(generated "${PROJECT_BINARY_DIR}/embedded")
   list(TRANSFORM arg_SOURCES PREPEND "${top}/${folder}/")
-  add_library(accept_${folder} STATIC ${arg_SOURCES})
-  target_include_directories(accept_${folder} PUBLIC "${top}" "${top}/../runtime" PRIVATE "${generated}")
-  target_link_libraries(accept_${folder} PUBLIC ${arg_USES})
+  add_library(${library} ${type} ${arg_SOURCES})
+  target_include_directories(${library} PUBLIC "${top}" "${top}/../runtime" PRIVATE "${generated}")
+  target_link_libraries(${library} PUBLIC ${arg_USES})
   foreach(file IN LISTS arg_EMBED)
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${top}/${folder}/${file}")
     file(READ "${top}/${folder}/${file}" text)
@@ -42,10 +46,13 @@ accept_require(libelf libelf-dev)
 accept_require(libpng libpng-dev)
 accept_require(libserialport libserialport-dev)
 accept_require(libxxhash libxxhash-dev)
-accept_require(libzip libzip-dev)
 accept_require(nlohmann_json nlohmann-json3-dev)
 accept_require(pugixml libpugixml-dev)
 accept_require(tomlplusplus libtomlplusplus-dev)
+find_package(Boost CONFIG QUIET)
+if(NOT TARGET Boost::headers)
+  message(FATAL_ERROR "Boost.Math was not found. Install libboost-dev, or run ./quickstart.sh.")
+endif()
 find_package(cereal QUIET)
 if(NOT cereal_FOUND)
   message(FATAL_ERROR "The library cereal was not found. Install libcereal-dev, or run ./quickstart.sh.")
@@ -69,16 +76,16 @@ accept_add_part(results
           old_log.cpp owned_files.cpp result.cpp result_folder.cpp table.cpp
   USES accept_metrics PkgConfig::libdw PkgConfig::libelf)
 accept_add_part(boards
-  SOURCES attempt.cpp bitstream.cpp board.cpp config.cpp debugger.cpp emulator.cpp examine.cpp holder.cpp
-          image.cpp lock.cpp models.cpp pool.cpp port_users.cpp power.cpp remote.cpp serial_port.cpp wemo.cpp
-  EMBED tcl/deploy.tcl tcl/openocd.tcl tcl/xmd.tcl tcl/xsdb.tcl
-  USES accept_results cereal::cereal PkgConfig::cpp-httplib PkgConfig::libserialport PkgConfig::libzip
-       PkgConfig::pugixml PkgConfig::tomlplusplus)
+  SOURCES attempt.cpp board.cpp config.cpp examine.cpp holder.cpp image.cpp lock.cpp platform.cpp pool.cpp
+          port_users.cpp power.cpp remote.cpp serial_port.cpp tools.cpp wemo.cpp
+  USES accept_results cereal::cereal PkgConfig::cpp-httplib PkgConfig::libserialport PkgConfig::pugixml
+       PkgConfig::tomlplusplus)
 accept_add_part(runs
-  SOURCES argument_paths.cpp build.cpp debug.cpp description.cpp eval.cpp execute.cpp file_notes.cpp host.cpp
-          host_record.cpp in_place.cpp judge.cpp lock.cpp test.cpp working_folder.cpp zynq.cpp
+  SOURCES argument_paths.cpp bare_metal.cpp build.cpp description.cpp eval.cpp execute.cpp file_notes.cpp
+          in_place.cpp judge.cpp lock.cpp platform.cpp test.cpp working_folder.cpp
   EMBED eval_driver.py
   USES accept_boards)
+add_subdirectory(platforms)
 accept_add_part(training
   SOURCES adam.cpp algebra.cpp fann.cpp levenberg_marquardt.cpp model.cpp network.cpp network_file.cpp
           problem.cpp samples.cpp search.cpp sources.cpp trainer.cpp words.cpp
@@ -87,18 +94,24 @@ target_include_directories(accept_training PUBLIC ../runtime/npu/include)
 # These vectorise loops without changing a result. Fused products would differ between processors.
 target_compile_options(accept_training PRIVATE -O2 -fno-math-errno -fno-trapping-math -ffp-contract=off
                        $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)
+# Its folders too use only those above them.
 accept_add_part(experiments
-  SOURCES alternation.cpp analysis.cpp batch.cpp board_lane.cpp cluster_lane.cpp compare.cpp compare_table.cpp csv.cpp
-          environment.cpp experiment.cpp findings.cpp gate.cpp identity.cpp images.cpp local_lane.cpp machine.cpp
-          plan.cpp plot.cpp progress.cpp reads.cpp report.cpp runner.cpp scores.cpp session.cpp slurm.cpp
-          statistics.cpp store.cpp tables.cpp trial.cpp
-  EMBED report.css
-  USES accept_runs PkgConfig::libpng)
+  SOURCES findings/findings.cpp findings/statistics.cpp
+          store/environment.cpp store/identity.cpp store/reads.cpp store/store.cpp store/trial.cpp
+          plan/machine.cpp plan/plan.cpp
+          lanes/batch.cpp lanes/board_lane.cpp lanes/cluster_lane.cpp lanes/local_lane.cpp lanes/runner.cpp
+          lanes/session.cpp lanes/slurm.cpp
+          analysis/analysis.cpp analysis/scores.cpp
+          report/csv.cpp report/files.cpp report/images.cpp report/plot.cpp report/report.cpp report/tables.cpp
+          compare/alternation.cpp compare/compare.cpp compare/compare_table.cpp compare/gate.cpp
+          experiment.cpp progress.cpp
+  EMBED report/report.css
+  USES accept_runs Boost::headers PkgConfig::libpng)
 
 add_executable(accept cli/boards.cpp cli/ctest.cpp cli/experiments.cpp cli/main.cpp cli/run.cpp cli/split.cpp
                       cli/train.cpp)
 add_executable(Accept::accept ALIAS accept)
-target_link_libraries(accept PRIVATE accept_experiments accept_training PkgConfig::CLI11)
+target_link_libraries(accept PRIVATE accept_experiments accept_platforms accept_training PkgConfig::CLI11)
 target_compile_definitions(accept PRIVATE ACCEPT_VERSION="${PROJECT_VERSION}")
 set_property(TARGET accept PROPERTY RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 

@@ -1,9 +1,9 @@
 #include "boards/attempt.hpp"
 
+#include "boards/platform.hpp"
 #include "results/decoder.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
-#include "zynq/block.hpp"
 
 namespace Accept {
 namespace {
@@ -11,8 +11,8 @@ namespace {
 // Time for the deadline's own report to begin.
 constexpr double kGraceSeconds = 2;
 
-// Before the report comes the text that a region held back, and what stdio still has.
-constexpr std::size_t kMostTextAfterInterrupt = block::kConsoleBufferSize + (64 << 10);
+// Before the report comes the text that a region held back, which is at most 1 MiB, and what stdio still has.
+constexpr std::size_t kMostTextAfterInterrupt = (1 << 20) + (64 << 10);
 
 // The longest silence among a program's files, each of which is checked before it is sent.
 constexpr double kFilePauseSeconds = 30;
@@ -76,7 +76,7 @@ class Attempt {
   }
 
   double seconds_on_wire(std::size_t bytes) const {
-    return static_cast<double>(bytes) * std::max(15.0 / board_.baud_for(image_.program.id.has_value()),
+    return static_cast<double>(bytes) * std::max(15.0 / board_.baud_for(image_.runtime_id.has_value()),
                                                  board_.emulated ? kEmulatorSecondsPerByte : 0);
   }
 
@@ -117,11 +117,11 @@ class Attempt {
       if (!bytes.empty()) last_news_ = Clock::now();
       decoder.feed(bytes);
       if (!transcript.started) {
-        if (seconds_since(began_) > board_.start_timeout * (board_.is_emulator() ? kEmulatorSlowness : 1))
+        if (seconds_since(began_) > board_.start_timeout * (board_.is_simulated() ? kEmulatorSlowness : 1))
           report_no_start();
         continue;
       }
-      if (transcript.damage.empty() && transcript.image_id != image_.program.id) {
+      if (transcript.damage.empty() && transcript.image_id != image_.runtime_id) {
         fail("the load failed: the program that started is not the one that was sent");
       }
       if (listener_.text && shown < transcript.text.size()) {
@@ -140,10 +140,12 @@ class Attempt {
   }
 
   [[noreturn]] void report_no_start() const {
-    if (board_.is_emulator()) fail("the program sent no start line");
-    fail("no start line came on {} in {} s: {}", board_.serial, board_.start_timeout,
-         capture_.serial.empty() ? "the port was silent. Check `serial`, `uart` and ps7_init."
-                                 : "other bytes did. Check `baud` and `ps_clock_hz`.");
+    if (board_.is_simulated()) fail("the program sent no start line");
+    const BoardPlatform& platform = board_platform(board_.platform);
+    const bool is_silent = capture_.serial.empty();
+    fail("no start line came on {} in {} s: {}. Check {}.", board_.serial, board_.start_timeout,
+         is_silent ? "the port was silent" : "other bytes did",
+         is_silent ? platform.causes_of_silence() : platform.causes_of_noise());
   }
 
   // For an ELF without our runtime.

@@ -3,14 +3,13 @@
 #include <unistd.h>
 
 #include "boards/attempt.hpp"
-#include "boards/emulator.hpp"
 #include "boards/port_users.hpp"
 #include "support/error.hpp"
 
 namespace Accept {
 namespace {
 
-// Those who wait ask once a glance, or once a round trip. After this long they have found another board.
+// Those who wait ask at each poll, or once a round trip. After this long they have found another board.
 constexpr double kStillWaitingSeconds = 1;
 
 // The port has just appeared, and a process in another network namespace was first to lock it.
@@ -46,7 +45,7 @@ Capture Board::run(const Job& job, const Listener& listener) {
 
 std::optional<Capture> Board::lease() {
   const std::lock_guard guard(mutex_);
-  if (config_.shared && !lock_.is_held()) {
+  if (!config_.is_stand_in && !lock_.is_held()) {
     if (!is_past(may_lock_again_) || !lock_.try_take()) {
       Capture busy;
       busy.kind = Capture::Kind::kBusy;
@@ -78,7 +77,7 @@ void Board::give_way() {
   close();
   lock_.release();
   asked_at_ = {};
-  may_lock_again_ = after(2 * kPollSeconds);  // Those who wait look once a glance.
+  may_lock_again_ = after(2 * kPollSeconds);  // Those who wait look at each poll.
 }
 
 void Board::watch_lock(int stop) {
@@ -120,31 +119,31 @@ void Board::run_with_recovery(const Job& job, const Listener& listener, Capture&
     capture.failed_attempts.push_back(std::exchange(capture.serial, ""));
   }
   close();
-  if (!config_.power.has_switch() && !config_.is_emulator())
+  if (!config_.power.has_switch() && !config_.is_simulated())
     capture.problem +=
         "\nResets did not help. Give the board a power cycle, or set `power` so that Accept can.";
 }
 
 void Board::attempt(Reset reset, const Job& job, const Listener& listener, Capture& capture) {
   // A program without our runtime counts on a fresh chip, and leaves its caches full.
-  const bool ours = read_program(job.elf).id.has_value();
-  const bool is_foreign_on_board = !ours && !config_.is_emulator();
+  const bool ours = platform_.runtime_id(job.elf).has_value();
+  const bool is_foreign_on_board = !ours && !config_.is_simulated();
   if (!loader_ || reset != Reset::kProcessor || is_foreign_on_board) open(reset, config_.baud_for(ours));
   // Its text has no checksum to show that another reader took some.
   if (is_foreign_on_board) refuse_other_port_users(config_.serial);
   for (const Deadline awake = after(reset == Reset::kPower ? config_.power.on_seconds : 0);;) {
     try {
-      attempt_run(make_image(job, config_), config_, *loader_, *console_, listener, capture);
+      attempt_run(platform_.make_image(job, config_), config_, *loader_, *console_, listener, capture);
       break;
     } catch (const NoTarget&) {
       if (is_past(awake)) throw;
       loader_.reset();
       std::this_thread::sleep_until(after(5 * kPollSeconds));
-      loader_ = open_debugger(config_);
+      loader_ = platform_.open_loader(config_);
     }
   }
   if (is_foreign_on_board) refuse_other_port_users(config_.serial);
-  const bool left_clean = config_.is_emulator() || (ours && capture.kind == Capture::Kind::kEnded);
+  const bool left_clean = config_.is_simulated() || (ours && capture.kind == Capture::Kind::kEnded);
   try {
     loader_->rest();
     if (!left_clean) close();
@@ -155,12 +154,12 @@ void Board::attempt(Reset reset, const Job& job, const Listener& listener, Captu
 
 void Board::open(Reset reset, std::uint32_t baud) {
   close();
-  if (!found_loader_) find_loader(config_);
+  if (!found_loader_) platform_.find_loader(config_);
   found_loader_ = true;
-  if (config_.is_emulator()) {
-    const auto emulator = std::make_shared<Emulator>(config_.model);
-    loader_ = emulator;
-    console_ = emulator;
+  if (config_.is_simulated()) {
+    const std::shared_ptr<Simulator> simulator = platform_.open_simulator(config_);
+    loader_ = simulator;
+    console_ = simulator;
     return;
   }
   if (!power_) power_ = open_power(config_.power);
@@ -176,7 +175,7 @@ void Board::open(Reset reset, std::uint32_t baud) {
     std::this_thread::sleep_until(after(kPollSeconds));
   if (!lock_.try_lock_port()) throw PortTaken();
   console_ = open_serial_port(config_.serial, baud, std::max(-seconds_since(port_is_due), 0.0));
-  loader_ = open_debugger(config_);
+  loader_ = platform_.open_loader(config_);
 }
 
 void Board::close() {

@@ -5,7 +5,7 @@
 #include <thread>
 
 #include "boards/lock.hpp"
-#include "boards/parts.hpp"
+#include "boards/platform.hpp"
 
 namespace Accept {
 
@@ -35,6 +35,7 @@ class Board : public Rig {
   void close();
 
   BoardConfig config_;
+  const BoardPlatform& platform_ = board_platform(config_.platform);
   BoardLock lock_{config_};
   std::thread watcher_;  // Answers those who ask, for as long as we hold the lock.
   Fd watcher_stop_;

@@ -7,7 +7,7 @@
 #include <cmath>
 #include <thread>
 
-#include "boards/bitstream.hpp"
+#include "boards/platform.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -23,17 +23,17 @@ fs::path home() {
 }
 
 // Reads one table. It remembers which keys were asked for, so that it can name any other.
-class Section {
+class Section final : public BoardKeys {
  public:
   Section(const toml::table& table, const fs::path& file) : table_(table), file_(file) {}
 
-  [[noreturn]] void refuse(std::string_view key, std::string_view problem) const {
+  [[noreturn]] void refuse(std::string_view key, std::string_view problem) const override {
     const toml::node* const node = table_.get(key);
     fail("{}:{}: {}", file_.native(), (node ? *node : table_).source().begin.line, problem);
   }
 
   const toml::node* find(const char* key) {
-    known_.emplace_back(key);
+    if (std::ranges::count(known_, key) == 0) known_.emplace_back(key);
     return table_.get(key);
   }
 
@@ -83,7 +83,15 @@ class Section {
     return "";
   }
 
-  std::string path(const std::string& typed) const {
+  std::optional<std::string> text(const char* key) override { return read_if_given<std::string>(key); }
+  std::optional<std::vector<std::string>> words(const char* key) override {
+    return read_if_given<std::vector<std::string>>(key);
+  }
+  std::optional<std::uint32_t> whole_number(const char* key, double least, double most) override {
+    return read_if_given<std::uint32_t>(key, least, most);
+  }
+
+  std::string path(const std::string& typed) const override {
     if (typed.empty()) return typed;
     return (typed.starts_with("~/") ? home() / typed.substr(2) : file_.parent_path() / typed)
         .lexically_normal();
@@ -98,6 +106,14 @@ class Section {
   }
 
  private:
+  template <class Value>
+  std::optional<Value> read_if_given(const char* key, auto... bounds) {
+    if (!find(key)) return {};
+    Value value{};
+    read(key, value, bounds...);
+    return value;
+  }
+
   const toml::table& table_;
   const fs::path& file_;
   std::vector<std::string> known_;
@@ -133,44 +149,54 @@ PowerConfig read_power(Section section) {
   return power;
 }
 
-Model read_model(Section& section) {
-  std::vector<std::string> names;
-  for (const Model& model : known_models()) names.push_back(model.name);
-  const auto known = std::ranges::find(known_models(), section.choose("model", names), &Model::name);
-  Model model = known == known_models().end() ? known_models().front() : *known;
-  if (known == known_models().end()) model.name.clear();
+std::vector<std::string> loaders_of(const BoardPlatform& platform) {
+  std::vector<std::string> loaders = platform.loaders();
+  loaders.push_back(platform.simulator());
+  return loaders;
+}
 
-  std::string part;
-  section.read("part", part);
-  if (!part.empty()) model.parts = {part_name(part)};
-  section.read("uart", model.uart, 0, 1);
-  section.read("ddr_mib", model.ddr_mib, 256, 1024);
-  section.read("ps_clock_hz", model.ps_clock_hz, 30e6, 60e6);
-  section.read("cpu_hz", model.cpu_hz, 1e6, 2e9);
-  section.read("openocd", model.openocd);
-  return model;
+// The model tells the platform. A simulated board needs no model, and then its loader tells.
+const BoardPlatform& read_platform(Section& section, BoardConfig& board) {
+  std::vector<const BoardPlatform*> platforms = board_platforms();
+  const auto narrow = [&](const char* key, const auto& choices_of) {
+    std::vector<std::string> choices;
+    for (const BoardPlatform* platform : platforms)
+      std::ranges::move(choices_of(*platform), std::back_inserter(choices));
+    std::string chosen = section.choose(key, choices);
+    std::erase_if(platforms, [&](const BoardPlatform* platform) {
+      return !chosen.empty() && std::ranges::count(choices_of(*platform), chosen) == 0;
+    });
+    return chosen;
+  };
+  board.model = narrow("model", [](const BoardPlatform& platform) { return platform.models(); });
+  board.loader = narrow("loader", loaders_of);
+  if (board.model.empty() && board.loader.empty())
+    section.refuse("", fmt::format("board {} needs the keys model and loader", board.name));
+  const BoardPlatform& platform = *platforms.front();
+  board.platform = platform.name();
+  if (board.model.empty() && board.loader == platform.simulator()) board.model = platform.models().front();
+  return platform;
 }
 
 BoardConfig read_board(std::string_view name, Section section, const fs::path& file) {
   BoardConfig board;
   board.name = name;
-  board.model = read_model(section);
-  board.loader = section.choose("loader", {"xmd", "xsdb", "openocd", "qemu"});
+  const BoardPlatform& platform = read_platform(section, board);
+  const bool is_simulated = board.loader == platform.simulator();
+  platform.read_properties(section, board);
   section.read("settings", board.settings);
   section.read("cable", board.cable);
-  section.read("hw_server", board.hw_server);
-  section.read("ps7_init", board.ps7_init);
   section.read("serial", board.serial);
+  if (is_simulated) board.serial.clear();
   section.read("baud", board.baud, 1200, 6e6);
   section.read("foreign_baud", board.foreign_baud, 1200, 6e6);
-  section.read("jtag_khz", board.jtag_khz, 1, 100000);
   section.read("ssh", board.ssh);
   section.read("ssh_accept", board.ssh_accept);
   section.read("load_timeout", board.load_timeout, 0.1, 86400);
   section.read("start_timeout", board.start_timeout, 0.1, 86400);
   board.emulated = false;
   section.read("emulated", board.emulated);
-  board.emulated |= board.is_emulator();
+  board.emulated |= is_simulated;
   if (const toml::node* const power = section.find("power")) {
     if (!power->is_table())
       section.refuse("power", "power must be a table, such as { wemo = \"host:port\" }");
@@ -182,10 +208,8 @@ BoardConfig read_board(std::string_view name, Section section, const fs::path& f
     if (value.empty()) section.refuse("", fmt::format("board {} needs the key {}", name, key));
   };
   require("loader", board.loader);
-  if (board.is_emulator() && board.model.name.empty()) board.model.name = known_models().front().name;
-  require("model", board.model.name);
-  if (!board.is_emulator()) require("serial", board.serial);
-  if (board.loader == "openocd") require("openocd", join(board.model.openocd, ""));
+  require("model", board.model);
+  if (!is_simulated) require("serial", board.serial);
   if (board.ssh.starts_with('-')) section.refuse("ssh", "ssh must be a host's name");
 
   const auto resolve = [&](std::string& path) {
@@ -197,11 +221,6 @@ BoardConfig read_board(std::string_view name, Section section, const fs::path& f
   if (board.ssh_accept.starts_with("~/")) resolve(board.ssh_accept);
   for (auto* const command : {&board.power.on, &board.power.off}) {
     if (!command->empty() && command->front().find('/') != std::string::npos) resolve(command->front());
-  }
-  try {
-    if (!board.ps7_init.empty()) board.ps7_init = read_ps7_init(section.path(board.ps7_init));
-  } catch (const std::exception& error) {
-    section.refuse("ps7_init", error.what());
   }
   return board;
 }
@@ -244,18 +263,21 @@ std::vector<BoardConfig> parse_boards(std::string_view text, const fs::path& fil
 }
 
 std::vector<BoardConfig> load_boards(const fs::path& given) {
+  std::vector<BoardConfig> boards;
   if (const fs::path file = find_boards_file(given); !file.empty())
-    return parse_boards(read_file(file, kLargestBoardsFile), file);
-  std::vector<BoardConfig> emulators;
-  for (const Model& model : known_models()) {
-    BoardConfig emulator;
-    emulator.name = "qemu";
-    emulator.model = model;
-    emulator.model.parts.clear();
-    emulator.shared = false;
-    emulators.insert(emulators.end(), std::max(1U, std::thread::hardware_concurrency()), emulator);
+    boards = parse_boards(read_file(file, kLargestBoardsFile), file);
+  for (const BoardPlatform* platform : board_platforms()) {
+    if (std::ranges::count(boards, platform->name(), &BoardConfig::platform) > 0) continue;
+    for (const std::string& model : platform->models()) {
+      BoardConfig simulator;
+      simulator.name = simulator.loader = platform->simulator();
+      simulator.platform = platform->name();
+      simulator.model = model;
+      simulator.is_stand_in = true;
+      boards.insert(boards.end(), std::max(1U, std::thread::hardware_concurrency()), simulator);
+    }
   }
-  return emulators;
+  return boards;
 }
 
 }  // namespace Accept

@@ -1,4 +1,4 @@
-// Boards as data: the models that we know, and the boards file. docs/boards.md describes each setting.
+// Boards as data: the boards file. docs/boards.md describes each setting.
 #pragma once
 
 #include <cstdint>
@@ -6,22 +6,9 @@
 #include <vector>
 
 #include "support/files.hpp"
+#include "support/text.hpp"
 
 namespace Accept {
-
-struct Model {
-  std::string name;
-  std::vector<std::string> parts;  // Empty for any.
-  std::uint32_t uart = 1;
-  std::uint32_t ddr_mib = 0;
-  std::uint32_t ps_clock_hz = 0;
-  std::uint32_t cpu_hz = 0;
-  std::vector<std::string> openocd;  // Commands that set up the board's own JTAG adapter.
-
-  void serialize(auto& archive) { archive(name, parts, uart, ddr_mib, ps_clock_hz, cpu_hz, openocd); }
-};
-
-const std::vector<Model>& known_models();
 
 struct PowerConfig {
   std::string wemo;  // Its host.
@@ -37,30 +24,31 @@ struct PowerConfig {
 
 struct BoardConfig {
   std::string name;
-  Model model;
-  std::string loader = "qemu";
+  std::string platform;
+  std::string model;
+  std::map<std::string, std::string> properties;  // The platform's own settings.
+  std::string loader;
   std::string settings;
   std::string cable;
-  std::string hw_server;
-  std::string ps7_init;  // The script itself.
-  std::string serial;
+  std::string serial;  // Empty for a simulator.
   std::uint32_t baud = 115200;
   std::uint32_t foreign_baud = 115200;
-  std::uint32_t jtag_khz = 10000;
   PowerConfig power;
   std::string ssh;
   std::string ssh_accept = "accept";
   double load_timeout = 60;
   double start_timeout = 5;
   bool emulated = true;
-  bool shared = true;  // False for the emulators that stand in when there is no boards file.
+  bool is_stand_in =
+      false;  // A simulator that no boards file lists. It is this process's own, and has no lock.
 
-  bool is_emulator() const { return loader == "qemu"; }
-  // Only our runtime sets the UART's rate. Other programs keep the one that ps7_init set.
+  bool is_simulated() const { return serial.empty(); }
+  const std::string& property(const std::string& key) const { return value_or_empty(properties, key); }
+  // Only our runtime sets the UART's rate. Other programs keep the one that the board was brought up with.
   std::uint32_t baud_for(bool our_runtime) const { return our_runtime ? baud : foreign_baud; }
   void serialize(auto& archive) {
-    archive(name, model, loader, settings, cable, hw_server, ps7_init, serial, baud, foreign_baud, jtag_khz,
-            power, ssh, ssh_accept, load_timeout, start_timeout, emulated, shared);
+    archive(name, platform, model, properties, loader, settings, cable, serial, baud, foreign_baud, power,
+            ssh, ssh_accept, load_timeout, start_timeout, emulated, is_stand_in);
   }
 };
 
@@ -70,7 +58,8 @@ fs::path find_boards_file(const fs::path& given);
 // `file` names the text in messages, and relative paths start from its folder.
 std::vector<BoardConfig> parse_boards(std::string_view text, const fs::path& file);
 
-// The boards of that file, or emulators if there is no file: for each model, one for each core.
+// The boards of that file. Simulators stand in for each platform that has none there: for each model, one for
+// each core.
 std::vector<BoardConfig> load_boards(const fs::path& given);
 
 }  // namespace Accept

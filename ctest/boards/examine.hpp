@@ -22,7 +22,4 @@ std::vector<Finding> examine(const BoardConfig& board, bool lock_only);
 // What is wrong between this board and the others of its file.
 std::vector<Finding> examine_among(const BoardConfig& board, const std::vector<BoardConfig>& boards);
 
-// Says which JTAG adapters are plugged in. Fails if there are some, and we may open none.
-std::string check_adapters(const fs::path& root = "/");
-
 }  // namespace Accept

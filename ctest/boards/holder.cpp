@@ -6,7 +6,6 @@
 #include <future>
 #include <list>
 
-#include "boards/parts.hpp"
 #include "boards/pool.hpp"
 #include "boards/remote.hpp"
 #include "support/error.hpp"
@@ -48,7 +47,6 @@ Fd hold(const std::vector<BoardConfig>& boards, int ctest, int jobs, int stop) {
 
 void start_holder(const fs::path& boards_file) {
   const std::vector<BoardConfig> boards = load_boards(boards_file);
-  if (!boards.front().shared) find_loader(boards.front());
   const Fd ctest = watch_process(getppid());
   if (reader_is_gone(STDOUT_FILENO)) return;  // CTest was killed already, and our parent is someone else.
   const Fd jobs = listen_as(holder_name(boards_file)), stop = listen_as(holder_name(boards_file) + "-stop");

@@ -3,121 +3,13 @@
 #include <sys/random.h>
 
 #include "support/error.hpp"
-#include "support/text.hpp"
-#include "zynq/block.hpp"
 
 namespace Accept {
-namespace {
 
-constexpr std::uint32_t kOnChipMemory = 0xFFFC0000;
-constexpr std::uint32_t kLeastHeap = 1 << 20;
-
-// Hands out the addresses after DATA. Without a block to fill, it only measures.
-class Packer {
- public:
-  explicit Packer(std::string* block) : block_(block) {}
-
-  // Aligned for any type, and followed by a NUL.
-  std::uint32_t add(std::string_view bytes) {
-    const std::uint64_t address = end_;
-    end_ = (end_ + bytes.size() + 16) & ~std::uint64_t{15};
-    if (block_) block_->append(bytes).resize(end_ - block::kHeaderAddress);
-    return static_cast<std::uint32_t>(address);
-  }
-
-  template <class Entry>
-  std::uint32_t add(const std::vector<Entry>& table) {
-    return add({reinterpret_cast<const char*>(table.data()), table.size() * sizeof(Entry)});
-  }
-
-  block::Header pack(const Job& job) {
-    block::Header header{};
-    add(job.data ? std::string_view(*job.data) : "");
-    std::vector<std::uint32_t> argv(job.argv.size() + 1);
-    for (std::size_t i = 0; i < job.argv.size(); ++i) argv[i] = add(job.argv[i]);
-    std::vector<block::File> files(job.files.size());
-    for (std::size_t i = 0; i < files.size(); ++i) {
-      if (job.files[i].bytes) files[i] = file(*job.files[i].bytes);
-      files[i].path = add(job.files[i].path);
-    }
-    header.standard_input = file(job.standard_input);
-    header.argc = job.argv.size();
-    header.argv = add(argv);
-    header.file_count = files.size();
-    header.files = add(files);
-    header.end = end_;
-    return header;
-  }
-
-  std::uint64_t end() const { return end_; }
-
- private:
-  block::File file(std::string_view bytes) {
-    return {0, add(bytes), static_cast<std::uint32_t>(bytes.size())};
-  }
-
-  std::string* block_;
-  std::uint64_t end_ = block::kDataAddress;
-};
-
-std::uint64_t end_of_inputs(const Job& job) {
-  Packer measure(nullptr);
-  measure.pack(job);
-  return measure.end();
-}
-
-}  // namespace
-
-void check_fit(const Job& job, const BoardConfig& board) {
-  const Program program = read_program(job.elf);
-  const std::uint64_t ddr_end = std::uint64_t{board.model.ddr_mib} << 20, inputs_end = end_of_inputs(job);
-  const std::uint64_t inputs_limit = ddr_end - block::kConsoleBufferSize - kLeastHeap;
-  if (inputs_end > inputs_limit) {
-    fail("DATA and INPUTS take {}, and a {} has room for {}", format_bytes(inputs_end - block::kDataAddress),
-         board.model.name, format_bytes(inputs_limit - block::kDataAddress));
-  }
-  for (const Program::Segment& segment : program.segments) {
-    const std::uint64_t end = segment.address + segment.size;
-    if (segment.address >= kOnChipMemory || (program.id && segment.address == block::kIdAddress)) continue;
-    if (program.id && end > block::kProgramLimit) {
-      fail(
-          "the stack, code and static data take {}, and there is room for {} below DATA. Put large arrays on "
-          "the heap.",
-          format_bytes(end - block::kDdrStart), format_bytes(block::kProgramLimit - block::kDdrStart));
-    }
-    if (end > ddr_end)
-      fail("the program reaches to {}, and a {} has {}", format_bytes(end), board.model.name,
-           format_bytes(ddr_end));
-    if (job.data && end > block::kDataAddress && segment.address < inputs_end) {
-      fail("the program's {:#x}-{:#x} overlaps DATA at {:#x}", segment.address, end, block::kDataAddress);
-    }
-  }
-}
-
-Image make_image(const Job& job, const BoardConfig& board) {
-  Image image{job, read_program(job.elf)};
-  if (!image.program.id) {
-    image.block_address = block::kDataAddress;
-    if (job.data) image.block = *job.data + '\0';
-    return image;
-  }
-  while (image.token == 0) checked(getrandom(&image.token, sizeof image.token, 0), "draw a token");
-  image.block_address = block::kHeaderAddress;
-  image.block.reserve(end_of_inputs(job) - block::kHeaderAddress);
-  image.block.resize(block::kDataAddress - block::kHeaderAddress);
-
-  block::Header header = Packer(&image.block).pack(job);
-  header.magic = block::kMagic;
-  header.token = image.token;
-  header.deadline_microseconds = static_cast<std::uint64_t>(job.timeout * 1e6);
-  header.epoch_seconds = static_cast<std::uint64_t>(unix_time());
-  header.uart = board.model.uart;
-  header.baud = board.baud;
-  header.ps_clock_hz = board.model.ps_clock_hz;
-  header.emulated_cpu_hz = board.emulated ? board.model.cpu_hz : 0;
-  header.ddr_size = board.model.ddr_mib << 20;
-  std::memcpy(image.block.data(), &header, sizeof header);
-  return image;
+std::uint64_t draw_token() {
+  std::uint64_t token = 0;
+  while (token == 0) checked(getrandom(&token, sizeof token, 0), "draw a token");
+  return token;
 }
 
 }  // namespace Accept

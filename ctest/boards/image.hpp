@@ -10,15 +10,13 @@ namespace Accept {
 struct Image {
   const Job& job;
   Program program;
+  std::optional<std::uint64_t> runtime_id{};  // Only a program with our runtime has one, and a token.
   std::uint64_t token = 0;
   std::uint32_t block_address = 0;
-  std::string block{};  // For an ELF without our runtime, only DATA.
+  std::string block{};  // What is loaded beside the program: its arguments and inputs.
 };
 
-// Fails, giving both sizes, if the program or its inputs do not fit the board.
-void check_fit(const Job& job, const BoardConfig& board);
-
-// Each call draws a new token.
-Image make_image(const Job& job, const BoardConfig& board);
+// Never 0.
+std::uint64_t draw_token();
 
 }  // namespace Accept

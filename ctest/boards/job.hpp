@@ -8,6 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "support/text.hpp"
+
 namespace Accept {
 
 struct InputFile {
@@ -17,7 +19,19 @@ struct InputFile {
   void serialize(auto& archive) { archive(path, bytes); }
 };
 
+// What a platform loads before a program, such as a bitstream. Only the platform looks into its parts.
+struct Design {
+  std::string hash;  // Empty if the job takes a board with whatever design it has.
+  std::string name;  // For messages.
+  std::map<std::string, std::string> parts;
+
+  const std::string& part(const std::string& key) const { return value_or_empty(parts, key); }
+  bool operator==(const Design&) const = default;
+  void serialize(auto& archive) { archive(hash, name, parts); }
+};
+
 struct Job {
+  std::string platform;
   std::string elf;
   std::vector<std::string> argv;
   std::vector<InputFile> files;
@@ -25,11 +39,9 @@ struct Job {
   std::string standard_input;
   double timeout = 0;
 
-  std::string board;      // A name or a model; empty for any.
-  std::string bitstream;  // The file as it is, since an open board seldom needs it unpacked.
-  std::string bitstream_name;
-  std::string ps7_init;  // Takes the place of the archive's, and of the board's.
-  bool needs_bitstream = false;
+  std::string board;  // A name or a model; empty for any.
+  Design design;
+  bool needs_design = false;  // On a real board.
 
   std::string cosimulator;  // On the emulator, a program that models hardware beside it.
   std::string skip_emulated;
@@ -39,8 +51,8 @@ struct Job {
   double silence = 0;
 
   void serialize(auto& archive) {
-    archive(elf, argv, files, data, standard_input, timeout, board, bitstream, bitstream_name, ps7_init,
-            needs_bitstream, cosimulator, skip_emulated, until, silence);
+    archive(platform, elf, argv, files, data, standard_input, timeout, board, design, needs_design,
+            cosimulator, skip_emulated, until, silence);
   }
 };
 

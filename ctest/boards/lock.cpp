@@ -54,8 +54,8 @@ bool is_still_at(const Fd& port, const std::string& path) {
 // cycle, and as the device that this leads to, which others may have typed instead.
 std::vector<std::string> BoardLock::names() const {
   std::error_code absent;
-  std::vector<std::string> names{board_.is_emulator() ? "qemu " + board_.name : board_.serial};
-  const fs::path device = board_.is_emulator() ? "" : fs::canonical(board_.serial, absent);
+  std::vector<std::string> names{board_.is_simulated() ? board_.loader + ' ' + board_.name : board_.serial};
+  const fs::path device = fs::canonical(board_.serial, absent);
   if (!device.empty() && device != board_.serial) names.push_back(device);
   for (std::string& name : names) name = "accept-board-" + hash_of(name);
   return names;
@@ -74,7 +74,6 @@ void BoardLock::release() {
 }
 
 Fd BoardLock::open_port() const {
-  if (board_.is_emulator()) return {};
   return Fd(open(board_.serial.c_str(), O_RDWR | O_NOCTTY | O_NONBLOCK | O_CLOEXEC));
 }
 
@@ -109,8 +108,8 @@ std::string BoardLock::holder(bool ask) const {
   if (!is_locked_by_another(port, kHolderByte)) return "";
   if (ask) {
     set_lock(port, kAskerByte, F_RDLCK);
-    // The holder looks once a glance.
-    for (int glance = 0; glance < 2 && is_locked_by_another(port, kHolderByte); ++glance)
+    // The holder looks at each poll.
+    for (int poll = 0; poll < 2 && is_locked_by_another(port, kHolderByte); ++poll)
       std::this_thread::sleep_until(after(kPollSeconds));
   }
   return "a process in another container";

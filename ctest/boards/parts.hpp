@@ -64,14 +64,13 @@ class Console {
   virtual std::string read(Deadline deadline) = 0;
 };
 
+// A simulated board is its own console, and has no power switch. Each load gives a fresh chip.
+class Simulator : public Loader, public Console {};
+
 std::unique_ptr<Power> open_wemo(const std::string& host, int port);
 std::unique_ptr<Power> open_power(const PowerConfig& config);
 
 // Waits up to `patience` seconds for a port that is not there yet.
 std::unique_ptr<Console> open_serial_port(const std::string& path, std::uint32_t baud, double patience);
-
-// xmd, xsdb or OpenOCD. find_loader returns the tool's path, or says what to change.
-std::string find_loader(const BoardConfig& board);
-std::unique_ptr<Loader> open_debugger(const BoardConfig& board);
 
 }  // namespace Accept

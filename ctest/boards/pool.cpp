@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "boards/bitstream.hpp"
 #include "boards/board.hpp"
+#include "boards/platform.hpp"
 #include "boards/remote.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -11,49 +11,36 @@
 namespace Accept {
 namespace {
 
+// A board keeps a wanted design for this long after a run, even if another job has no other board to take.
+constexpr double kBetweenJobsSeconds = 1;
+
 Capture verdict(const BoardConfig& board, Capture::Kind kind, std::string problem) {
   Capture capture;
   capture.kind = kind;
   capture.problem = std::move(problem);
   capture.board = board.name;
-  capture.model = board.model.name;
+  capture.model = board.model;
   capture.emulated = board.emulated;
   return capture;
 }
 
 // Why the job cannot run on this board, as far as that is known without touching it.
-std::optional<Capture> objection_to(const Job& job, const DesignFacts& design, const BoardConfig& board) {
-  using enum Capture::Kind;
-  const std::vector<std::string>& parts = board.model.parts;
-  if (board.emulated && !job.skip_emulated.empty()) return verdict(board, kSkipped, job.skip_emulated);
-  if (!board.emulated && job.needs_bitstream && job.bitstream.empty()) {
-    return verdict(board, kSkipped,
-                   "it needs hardware in the FPGA, and accept_run_on_zynq was given no BITSTREAM");
-  }
-  if (!design.part.empty() && !parts.empty() && std::ranges::count(parts, design.part) == 0) {
-    return verdict(board, kRefused,
-                   fmt::format("the bitstream is for a {}, and board {} has a {}", design.part, board.name,
-                               join(parts, " or ")));
-  }
-  if (!board.is_emulator() && job.ps7_init.empty() && !design.has_ps7_init && board.ps7_init.empty()) {
-    return verdict(
-        board, kRigError,
-        fmt::format("DDR needs a ps7_init script. Set ps7_init for board {}, or give PS7_INIT or an .xsa.",
-                    board.name));
-  }
-  try {
-    check_fit(job, board);
-  } catch (const std::exception& error) {
-    return verdict(board, kRefused, error.what());
-  }
-  return {};
+std::optional<Objection> objection_to(const Job& job, const BoardConfig& board) try {
+  if (board.emulated && !job.skip_emulated.empty())
+    return Objection{Capture::Kind::kSkipped, job.skip_emulated};
+  const BoardPlatform& platform = board_platform(board.platform);
+  std::optional<Objection> objection = platform.objection_to(job, board);
+  if (!objection) platform.check_fit(job, board);
+  return objection;
+} catch (const std::exception& error) {
+  return Objection{Capture::Kind::kRefused, error.what()};
 }
 
 Capture run_catching(Rig& rig, const BoardConfig& board, const Job& job, const Listener& listener) {
   try {
     Capture capture = rig.run(job, listener);
     capture.board = board.name;
-    capture.model = board.model.name;
+    capture.model = board.model;
     capture.emulated = board.emulated;
     return capture;
   } catch (const std::exception& error) {
@@ -61,38 +48,68 @@ Capture run_catching(Rig& rig, const BoardConfig& board, const Job& job, const L
   }
 }
 
+std::vector<std::size_t> selected_boards(const Job& job, const std::vector<BoardConfig>& boards,
+                                         Capture& why_not) {
+  std::vector<std::size_t> places;
+  for (std::size_t i = 0; i < boards.size(); ++i) {
+    if (boards[i].platform == job.platform) places.push_back(i);
+  }
+  const auto is_named = [&](std::size_t i) { return is_selected(boards[i], job.board); };
+  const auto first = std::ranges::find_if(places, is_named);
+  if (!places.empty() && boards[places.front()].is_stand_in) {  // One model stands in for any board.
+    const std::string& model = boards[first == places.end() ? places.front() : *first].model;
+    std::erase_if(places, [&](std::size_t i) { return boards[i].model != model; });
+    return places;
+  }
+  if (first == places.end()) {
+    std::vector<std::string> names;
+    for (const std::size_t i : places)
+      names.push_back(fmt::format("{} ({})", boards[i].name, boards[i].model));
+    why_not.problem =
+        fmt::format("no board has the name or model \"{}\". There are: {}.", job.board, join(names, ", "));
+  }
+  std::erase_if(places, std::not_fn(is_named));
+  return places;
+}
+
 }  // namespace
 
 bool is_selected(const BoardConfig& board, std::string_view selector) {
   const std::string model = canonical_name(selector);
-  return selector.empty() || selector == board.name || model == board.model.name ||
-         board.model.name.starts_with(model + "-");
+  return selector.empty() || selector == board.name || model == board.model ||
+         board.model.starts_with(model + "-");
 }
 
-Pool::Pool(const std::vector<BoardConfig>& boards) {
-  for (const BoardConfig& board : boards) {
+std::vector<std::size_t> boards_for(const Job& job, const std::vector<BoardConfig>& boards,
+                                    Capture& why_not) try {
+  std::vector<std::size_t> places = selected_boards(job, boards, why_not);
+  std::erase_if(places, [&](std::size_t i) {
+    const std::string mismatch = board_platform(job.platform).mismatch(job.design, boards[i]);
+    if (!mismatch.empty()) why_not = verdict(boards[i], Capture::Kind::kRefused, mismatch);
+    return !mismatch.empty();
+  });
+  return places;
+} catch (const std::exception& error) {
+  why_not.kind = Capture::Kind::kRefused;
+  why_not.problem = error.what();
+  return {};
+}
+
+Pool::Pool(std::vector<BoardConfig> boards) : boards_(std::move(boards)) {
+  for (const BoardConfig& board : boards_)
     slots_.push_back({board, board.ssh.empty() ? std::make_unique<Board>(board) : open_over_ssh(board)});
-  }
 }
 
 Capture Pool::run(const Job& job, const Listener& listener) {
   Capture capture;
-  DesignFacts design;
-  try {
-    design = facts_of(job);
-  } catch (const std::exception& error) {
-    capture.kind = Capture::Kind::kRefused;
-    capture.problem = error.what();
-    return capture;
-  }
   std::vector<std::string> failed_attempts;
-  const std::vector<Slot*> candidates = suitable(job, design, capture);
+  const std::vector<Slot*> candidates = suitable(job, capture);
   for (std::vector<Slot*> slots = candidates; !slots.empty();) {
-    capture = run_on_one(slots, job, design.hash, listener);
+    capture = run_on_one(slots, job, listener);
     if (listener.cancelled()) throw Cancelled();
     failed_attempts.insert(failed_attempts.end(), capture.failed_attempts.begin(),
                            capture.failed_attempts.end());
-    if (capture.kind != Capture::Kind::kRigError || slots.empty() || !slots.front()->config.shared) break;
+    if (capture.kind != Capture::Kind::kRigError || slots.empty() || slots.front()->config.is_stand_in) break;
     listener.note(fmt::format("{}: {}\nSetting that board aside.", capture.board, capture.problem));
     failed_attempts.push_back(capture.serial);
   }
@@ -104,79 +121,76 @@ Capture Pool::run(const Job& job, const Listener& listener) {
   return capture;
 }
 
-DesignFacts Pool::facts_of(const Job& job) {
-  if (job.bitstream.empty()) return {};
-  const std::string hash = hash_of(job.bitstream);
+void Pool::change_wanted_design(const std::string& from_hash, const std::string& to_hash) {
   const std::lock_guard lock(mutex_);
-  if (!designs_.contains(hash)) {
-    const Design design = parse_design(job.bitstream, job.bitstream_name);
-    if (design.bitstream.bit.empty())
-      fail("{} holds no bitstream. Export it with one, or give it as PS7_INIT.", job.bitstream_name);
-    designs_[hash] = {hash, design.bitstream.part, !design.ps7_init.empty()};
-  }
-  return designs_[hash];
+  wanted_designs_.extract(from_hash);
+  if (!to_hash.empty()) wanted_designs_.insert(to_hash);
+  freed_.notify_all();
 }
 
-std::vector<Pool::Slot*> Pool::suitable(const Job& job, const DesignFacts& design, Capture& objection) {
-  std::vector<Slot*> selected;
-  for (Slot& slot : slots_) {
-    if (is_selected(slot.config, job.board)) selected.push_back(&slot);
-  }
-  if (!slots_.front().config.shared) {  // With no boards file, an emulator stands in for any board.
-    const std::string model = (selected.empty() ? slots_.front() : *selected.front()).config.model.name;
-    selected.clear();
-    for (Slot& slot : slots_) {
-      if (slot.config.model.name == model) selected.push_back(&slot);
+std::vector<Pool::Slot*> Pool::suitable(const Job& job, Capture& why_not) {
+  std::vector<Slot*> slots;
+  for (const std::size_t i : boards_for(job, boards_, why_not)) {
+    if (const std::optional<Objection> objection = objection_to(job, boards_[i])) {
+      why_not = verdict(boards_[i], objection->kind, objection->problem);
+    } else {
+      slots.push_back(&slots_[i]);
     }
   }
-  if (selected.empty()) {
-    std::vector<std::string> names;
-    for (const Slot& slot : slots_)
-      names.push_back(fmt::format("{} ({})", slot.config.name, slot.config.model.name));
-    objection.problem =
-        fmt::format("no board has the name or model \"{}\". There are: {}.", job.board, join(names, ", "));
-  }
-  std::erase_if(selected, [&](const Slot* slot) {
-    const std::optional<Capture> found = objection_to(job, design, slot->config);
-    if (found) objection = *found;
-    return found.has_value();
-  });
-  return selected;
+  return slots;
+}
+
+bool Pool::has_wanted_design(const Slot& slot) const {
+  return std::cmp_less_equal(std::ranges::count(slots_, slot.design, &Slot::design),
+                             wanted_designs_.count(slot.design));
+}
+
+bool Pool::may_take(const Slot& slot, const std::vector<Slot*>& candidates, const std::string& design) const {
+  if (slot.in_use || (slot.set_aside && !candidates.front()->set_aside)) return false;
+  if (design.empty() || slot.design == design) return true;
+  const std::size_t wanted = wanted_designs_.count(design);
+  if (wanted > 0 && std::cmp_greater_equal(std::ranges::count(candidates, design, &Slot::design), wanted))
+    return false;
+  const auto is_spare = [&](const Slot* other) {
+    return !other->set_aside && !other->is_held && !has_wanted_design(*other);
+  };
+  return !has_wanted_design(slot) ||
+         (std::ranges::none_of(candidates, is_spare) && seconds_since(slot.freed_at) > kBetweenJobsSeconds);
 }
 
 // Takes the board that ran the job out of `slots`.
-Capture Pool::run_on_one(std::vector<Slot*>& slots, const Job& job, const std::string& bitstream_hash,
-                         const Listener& listener) {
+Capture Pool::run_on_one(std::vector<Slot*>& slots, const Job& job, const Listener& listener) {
+  const std::string& design = job.design.hash;
   std::unique_lock lock(mutex_);
   for (std::string announced;; freed_.wait_until(lock, after(kPollSeconds))) {
     if (listener.cancelled()) throw Cancelled();
     std::ranges::stable_sort(slots, {}, [&](const Slot* slot) {
-      return std::tuple(slot->set_aside, slot->bitstream_hash != bitstream_hash, !slot->used);
+      return std::tuple(slot->set_aside, slot->design != design, has_wanted_design(*slot), !slot->is_open);
     });
     std::vector<std::string> holders;
     for (Slot* const slot : slots) {
-      if (slot->in_use || (slot->set_aside && !slots.front()->set_aside)) continue;
+      if (!may_take(*slot, slots, design)) continue;
       slot->in_use = true;
+      if (!design.empty()) slot->design = design;
       lock.unlock();
       Capture capture = run_catching(*slot->rig, slot->config, job, listener);
       lock.lock();
       slot->in_use = false;
-      slot->used = capture.kind != Capture::Kind::kBusy;
-      if (slot->used) {
+      slot->freed_at = Clock::now();
+      slot->is_held = capture.kind == Capture::Kind::kBusy;
+      slot->is_open = !slot->is_held && capture.kind != Capture::Kind::kRigError;
+      if (!slot->is_open) slot->design.clear();
+      if (!slot->is_held) {
         freed_.notify_all();
         slot->set_aside = capture.kind == Capture::Kind::kRigError && !listener.cancelled();
-        if (!bitstream_hash.empty()) slot->bitstream_hash = bitstream_hash;
         std::erase(slots, slot);
         return capture;
       }
-      slot->bitstream_hash.clear();
       if (!capture.problem.empty())
         holders.push_back(fmt::format("{} is held by {}", slot->config.name, capture.problem));
     }
-    if (!holders.empty() && std::exchange(announced, join(holders, "; ")) != announced) {
+    if (!holders.empty() && std::exchange(announced, join(holders, "; ")) != announced)
       listener.note(fmt::format("Waiting for a board: {}.", announced));
-    }
-    while_waiting();
   }
 }
 

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <cereal/archives/portable_binary.hpp>
+#include <cereal/types/map.hpp>
 #include <cereal/types/optional.hpp>
 #include <cereal/types/string.hpp>
 #include <cereal/types/vector.hpp>
@@ -19,16 +20,16 @@ namespace Accept {
 namespace {
 
 // Change the number with any struct that is serialized.
-constexpr std::string_view kGreeting = "accept-protocol 1\n";
+constexpr std::string_view kGreeting = "accept-protocol 2\n";
 
-enum class Message : char { kBoard, kExamine, kFindings, kLease, kBitstream, kJob, kText, kNote, kCapture };
+enum class Message : char { kBoard, kExamine, kFindings, kLease, kDesign, kJob, kText, kNote, kCapture };
 
 struct Broken : std::runtime_error {
   Broken() : std::runtime_error("the connection to the board's process ended") {}
 };
 
 // Each message is a byte for its kind, and then its values in cereal's portable format. They go straight
-// between the socket and their strings, since a copy of a bitstream costs milliseconds.
+// between the socket and their strings, since a copy of a design costs milliseconds.
 class Channel : std::streambuf {
  public:
   Channel(int in, int out) : in_(in), out_(out) {}
@@ -91,11 +92,11 @@ class Channel : std::streambuf {
   std::string unsent_;
 };
 
-void serve_job(Channel& channel, Rig& rig, const std::string& bitstream = "") {
+void serve_job(Channel& channel, Rig& rig, const Design* design = nullptr) {
   Job job;
   bool wants_text = false;
   channel.unpack(job, wants_text);
-  if (job.bitstream.empty()) job.bitstream = bitstream;
+  if (design) job.design = *design;
   Listener listener;
   if (wants_text)
     listener.text = [&](std::string_view text) { channel.send(Message::kText, std::string(text)); };
@@ -164,19 +165,19 @@ class SshSession {
     }
   }
 
-  // A job is large and the link may be slow: nothing is sent until the board is ours, and a bitstream only
+  // A job is large and the link may be slow: nothing is sent until the board is ours, and a design only
   // once.
   Capture run(const Job& job, const Listener& listener) {
     return talk([&](Channel& channel) {
       std::optional<Capture> busy;
-      channel.send(Message::kLease, !job.bitstream.empty());
+      channel.send(Message::kLease, !job.design.hash.empty());
       channel.receive(Deadline::max());
       channel.unpack(busy);
       if (busy) return *busy;
-      if (job.bitstream.empty()) return request_job(channel, job, listener);
-      if (job.bitstream != bitstream_) channel.send(Message::kBitstream, bitstream_ = job.bitstream);
+      if (job.design.hash.empty()) return request_job(channel, job, listener);
+      if (job.design != design_) channel.send(Message::kDesign, design_ = job.design);
       Job rest = job;
-      rest.bitstream.clear();
+      rest.design = {};
       return request_job(channel, rest, listener);
     });
   }
@@ -198,7 +199,7 @@ class SshSession {
   Channel channel_{sockets_.ours.get(), sockets_.ours.get()};
   std::optional<Process> ssh_;
   bool greeted_ = false;
-  std::string bitstream_;
+  Design design_;
 };
 
 class SshRig : public Rig {
@@ -242,19 +243,19 @@ void serve_board() try {
   channel.unpack(config);
   config.ssh.clear();
   Board board(config);
-  std::string bitstream;
-  for (bool lock_only = false, has_bitstream = false;;) {
+  Design design;
+  for (bool lock_only = false, has_design = false;;) {
     const std::optional<Message> kind = channel.receive(Deadline::max());
     if (kind == Message::kExamine) {
       channel.unpack(lock_only);
       channel.send(Message::kFindings, examine(config, lock_only));
     } else if (kind == Message::kLease) {
-      channel.unpack(has_bitstream);
+      channel.unpack(has_design);
       channel.send(Message::kLease, board.lease());
-    } else if (kind == Message::kBitstream) {
-      channel.unpack(bitstream);
+    } else if (kind == Message::kDesign) {
+      channel.unpack(design);
     } else {
-      serve_job(channel, board, has_bitstream ? bitstream : "");
+      serve_job(channel, board, has_design ? &design : nullptr);
     }
   }
 } catch (const Broken&) {

@@ -1,21 +1,23 @@
 #include <fmt/core.h>
 
 #include "boards/examine.hpp"
+#include "boards/platform.hpp"
 #include "boards/remote.hpp"
 #include "cli/commands.hpp"
-#include "support/process.hpp"
 #include "support/text.hpp"
 
 namespace Accept {
 namespace {
 
+// Those of the file. With no file, one simulator of each platform.
 std::vector<BoardConfig> announce_boards(const fs::path& given) {
   std::vector<BoardConfig> boards = load_boards(given);
-  if (boards.front().shared) {
-    fmt::print("Boards from {}\n\n", find_boards_file(given).native());
+  if (const fs::path file = find_boards_file(given); !file.empty()) {
+    fmt::print("Boards from {}\n\n", file.native());
+    std::erase_if(boards, [](const BoardConfig& board) { return board.is_stand_in; });
   } else {
     fmt::print("There is no boards file, so the emulator is the board.\n\n");
-    boards.resize(1);
+    boards.erase(std::ranges::unique(boards, {}, &BoardConfig::platform).begin(), boards.end());
   }
   return boards;
 }
@@ -25,8 +27,8 @@ void list_boards(const fs::path& given) {
       {"Board", "Model", "Loader", "Machine", "Serial", "Power", "State"}};
   for (const BoardConfig& board : announce_boards(given)) {
     const Finding state = examine(board, true).front();
-    rows.push_back({board.name, board.model.name, board.loader, board.ssh.empty() ? "this one" : board.ssh,
-                    board.is_emulator() ? "-" : board.serial,
+    rows.push_back({board.name, board.model, board.loader, board.ssh.empty() ? "this one" : board.ssh,
+                    board.is_simulated() ? "-" : board.serial,
                     !board.power.wemo.empty()  ? "wemo"
                     : board.power.has_switch() ? "commands"
                                                : "-",
@@ -35,26 +37,34 @@ void list_boards(const fs::path& given) {
   fmt::print("{}", format_table(rows, "lllllll"));
 }
 
+// Returns whether all is well.
+bool print_findings(const BoardConfig& board, const std::vector<BoardConfig>& boards) {
+  fmt::print("{} ({})\n", board.name, board.model);
+  std::vector<Finding> findings = examine(board, false);
+  for (Finding& clash : examine_among(board, boards)) findings.push_back(std::move(clash));
+  for (const Finding& finding : findings) {
+    fmt::print("  {:4}  {:8}  {}\n", finding.good ? "ok" : "FAIL", finding.subject,
+               replace_all(finding.words, "\n", "\n" + std::string(18, ' ')));
+  }
+  return std::ranges::all_of(findings, &Finding::good);
+}
+
 void doctor(const fs::path& given) {
-  bool all_good = true;
   const std::vector<BoardConfig> boards = announce_boards(given);
+  std::set<std::string> working;
+  std::size_t good = 0;
   for (const BoardConfig& board : boards) {
-    fmt::print("{} ({})\n", board.name, board.model.name);
-    std::vector<Finding> findings = examine(board, false);
-    for (Finding& clash : examine_among(board, boards)) findings.push_back(std::move(clash));
-    for (const Finding& finding : findings) {
-      fmt::print("  {:4}  {:8}  {}\n", finding.good ? "ok" : "FAIL", finding.subject,
-                 replace_all(finding.words, "\n", "\n" + std::string(18, ' ')));
-      all_good = all_good && finding.good;
-    }
+    if (!print_findings(board, boards)) continue;
+    ++good;
+    working.insert(board.platform);
   }
   // A lab machine needs no compiler, and a vendor's may be elsewhere.
-  if (!is_installed("arm-none-eabi-gcc")) {
-    fmt::print(
-        "\narm-none-eabi-gcc is not on PATH. To build here, install gcc-arm-none-eabi or set "
-        "ACCEPT_TOOLCHAIN_PREFIX.\n");
+  for (const std::string& platform : working) {
+    if (const std::string advice = board_platform(platform).missing_compiler(); !advice.empty())
+      fmt::print("\n{}\n", advice);
   }
-  exit_with(all_good ? 0 : 1);
+  // Few people use every platform, so one simulator that works is enough.
+  exit_with(good < (boards.front().is_stand_in ? 1 : boards.size()));
 }
 
 }  // namespace

@@ -2,9 +2,10 @@
 #include <fmt/core.h>
 
 #include "cli/commands.hpp"
+#include "experiments/compare/gate.hpp"
 #include "experiments/experiment.hpp"
-#include "experiments/gate.hpp"
-#include "experiments/report.hpp"
+#include "experiments/lanes/batch.hpp"
+#include "experiments/report/report.hpp"
 
 namespace Accept {
 namespace {
@@ -15,7 +16,7 @@ void add_exp_command(CLI::App& app) {
   experiments::Settings& s = *settings;
   CLI::App* const exp =
       app.add_subcommand("exp", "Run every benchmark and variant, and say which are worth having");
-  exp->add_option("build-folder", s.build_folders, "Host and Zynq build folders")->required();
+  exp->add_option("build-folder", s.build_folders, "Build folders, of any platforms")->required();
   exp->add_option("-R,--only", s.only, "Only programs whose name matches this regular expression");
   exp->add_option("-r,--reps", s.repetitions, "Repetitions on the training inputs (default 5)")
       ->check(CLI::Range(1, kMostRepetitions));

@@ -3,12 +3,11 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include "boards/platform.hpp"
 #include "cli/commands.hpp"
-#include "results/elf.hpp"
 #include "results/old_log.hpp"
 #include "runs/argument_paths.hpp"
-#include "runs/debug.hpp"
-#include "runs/platforms.hpp"
+#include "runs/platform.hpp"
 #include "support/error.hpp"
 #include "support/process.hpp"
 #include "support/text.hpp"
@@ -18,25 +17,14 @@ namespace {
 
 struct ProgramOptions {
   Description description;
-  std::string program, data, standard_input, bitstream, ps7_init, boards_file, folder;
+  std::string program, data, standard_input, boards_file, folder;
+  std::map<std::string, std::string> design;
   std::vector<std::string> inputs;
   bool lacks_runtime = false;  // By the target property ACCEPT_NO_RUNTIME.
   int port = 1234;
 };
 
 fs::path absolute_if_given(const std::string& path) { return path.empty() ? fs::path() : fs::absolute(path); }
-
-// It reads only the header.
-std::string platform_of(const fs::path& program) {
-  if (fs::is_directory(program)) fail("{} is a folder, not a file", program.native());
-  const std::string header = read_some(open_file(program, O_RDONLY).get());
-  if (header.starts_with("\177ELF")) return is_arm_elf(header) ? "zynq" : "host";
-  if (fs::is_regular_file(program) && fs::file_size(program) > kMostZynqBytes) {
-    fail("{} is not an ELF file, and is larger than a Zynq's limit of {}", program.native(),
-         format_bytes(kMostZynqBytes));
-  }
-  fail("{} is not an ELF file", program.native());
-}
 
 Description describe_program(const ProgramOptions& options, std::vector<std::string> arguments) {
   Description d = options.description;
@@ -48,7 +36,7 @@ Description describe_program(const ProgramOptions& options, std::vector<std::str
   }
   d.program = fs::absolute(program);
   d.name = d.benchmark = d.program.filename();
-  d.platform = platform_of(d.program);
+  d.platform = platform_of(d.program).name();
 
   for (const std::string& input : options.inputs) d.inputs.push_back({input, fs::absolute(input)});
   for (const std::string& word : words_in_arguments(arguments)) {
@@ -58,8 +46,9 @@ Description describe_program(const ProgramOptions& options, std::vector<std::str
   d.args = std::move(arguments);
   d.data = absolute_if_given(options.data);
   d.standard_input = absolute_if_given(options.standard_input == "-" ? "/dev/stdin" : options.standard_input);
-  d.bitstream = absolute_if_given(options.bitstream);
-  d.ps7_init = absolute_if_given(options.ps7_init);
+  for (const auto& [name, file] : options.design) {
+    if (!file.empty()) d.design[name] = fs::absolute(file);
+  }
   d.boards_file = options.boards_file;
   // A test must not pass just because its program fell silent.
   const bool may_lack_runtime = !options.program.empty() || options.lacks_runtime;
@@ -142,7 +131,7 @@ CLI::App* add_program_command(CLI::App& app, const char* name, const char* help,
   command->add_option("elf", options.program, "The program");
   command->add_option("-i,--input", options.inputs, "A file or folder that the program opens")
       ->allow_extra_args(false);
-  command->add_option("--data", options.data, "A file to put at 0x08000000");
+  command->add_option("--data", options.data, "A file to put in memory, as DATA");
   command->add_option("--stdin", options.standard_input, "A file for standard input, or - for ours");
   command->add_option("--board", options.description.board, "A board's name or model");
   return command;
@@ -161,8 +150,12 @@ void add_run_commands(CLI::App& app, const std::vector<std::string>& passed_on) 
   run->add_option("-o,--output", options->folder,
                   "Keep the result, the program's files and the log in this folder");
   run->add_option("--boards", options->boards_file, "The boards file");
-  run->add_option("--bitstream", options->bitstream, "A .bit, .bin or .xsa");
-  run->add_option("--ps7-init", options->ps7_init, "A ps7_init.tcl or .xsa");
+  for (const BoardPlatform* platform : board_platforms()) {
+    for (const DesignFile& file : platform->design_files()) {
+      if (!options->design.contains(file.name))
+        run->add_option("--" + canonical_name(file.name), options->design[file.name], file.help);
+    }
+  }
   constexpr char kForeign[] = "For an ELF without Accept's runtime";
   run->add_option("--until", d.until, "End when the text matches this regular expression")->group(kForeign);
   run->add_option("--silence", d.silence, "End after this many seconds without text (default 2)")
@@ -178,8 +171,10 @@ void add_run_commands(CLI::App& app, const std::vector<std::string>& passed_on) 
       add_program_command(app, "debug", "Serve GDB on the emulator, stopped at main", *options);
   debug->add_option("-p,--port", options->port, "The TCP port on 127.0.0.1 (default 1234; 0 for any)")
       ->check(CLI::Range(0, 65535));
-  debug->callback(
-      [options, &passed_on] { serve_gdb(describe_for_debugging(*options, passed_on), options->port); });
+  debug->callback([options, &passed_on] {
+    const Description program = describe_for_debugging(*options, passed_on);
+    platform_named(program.platform).debug(program, options->port);
+  });
 }
 
 }  // namespace Accept

@@ -4,7 +4,7 @@
 #include <cfloat>
 
 #include "cli/commands.hpp"
-#include "experiments/environment.hpp"
+#include "experiments/store/environment.hpp"
 #include "npu/record/format.hpp"
 #include "runs/execute.hpp"
 #include "support/error.hpp"
@@ -53,7 +53,8 @@ training::Samples record_samples(const fs::path& list, const std::string& networ
   }
   if (!failures.empty()) fail("{}", failures);
   if (programs.empty())
-    fail("the variant that {} is trained on runs only on the Zynq, so train it there", network);
+    fail("the variant that {} is trained on does not run on this platform, so train it where it does",
+         network);
   fail("{} gave no rows to accept_npu_map(&{}_network, ...), so there is nothing to learn",
        fmt::join(programs, ", "), network);
 }

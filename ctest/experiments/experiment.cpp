@@ -6,11 +6,12 @@
 #include <algorithm>
 #include <set>
 
-#include "experiments/analysis.hpp"
-#include "experiments/lane.hpp"
+#include "experiments/analysis/analysis.hpp"
+#include "experiments/lanes/lane.hpp"
+#include "experiments/lanes/slurm.hpp"
 #include "experiments/progress.hpp"
-#include "experiments/slurm.hpp"
-#include "experiments/tables.hpp"
+#include "experiments/report/files.hpp"
+#include "experiments/report/tables.hpp"
 #include "runs/build.hpp"
 #include "runs/lock.hpp"
 #include "support/error.hpp"
@@ -56,7 +57,7 @@ class Experiment {
     std::vector<std::vector<std::vector<Series>>> found(plan_.size());  // By platform and study.
     {
       const Progress progress(plan_, session_);
-      session_.in_parallel(plan_.size(), [&](std::size_t i) { found[i] = run_platform(plan_[i]); });
+      session_.in_parallel(plan_.size(), [&](std::size_t i) { found[i] = run_testbed(plan_[i]); });
     }
     return report(std::move(found));
   }
@@ -92,8 +93,8 @@ class Experiment {
   }
 
   void for_each_trial(const std::function<void(Trial&)>& visit) {
-    for (Platform& platform : plan_) {
-      for (Study& study : platform.studies) {
+    for (Testbed& testbed : plan_) {
+      for (Study& study : testbed.studies) {
         std::ranges::for_each(study.training, visit);
         std::ranges::for_each(study.test, visit);
       }
@@ -112,20 +113,20 @@ class Experiment {
   void note_changed_environment() {
     for (const auto& [folder, _] : locks_) {
       const std::vector<std::string> names = record_environment(Store(folder));
-      if (!names.empty() && is_host_build(folder)) {
+      if (!names.empty() && is_native_build(folder)) {
         session_.note(fmt::format("the environment has changed ({}), and a stored run counts only in its own",
                                   join(names, ", ")));
       }
     }
   }
 
-  std::vector<Series> analyse_study(const Platform& platform, Study& study, Phase phase) {
-    return analyse(platform, study, phase, session_.listener());
+  std::vector<Series> analyse_study(const Testbed& testbed, Study& study, Phase phase) {
+    return analyse(testbed, study, phase, session_.listener());
   }
 
   // Only the optimal variants, and the benchmark, go on to the test inputs.
-  std::vector<Series> conclude_training(const Platform& platform, Study& study) {
-    std::vector<Series> series = analyse_study(platform, study, Phase::kTraining);
+  std::vector<Series> conclude_training(const Testbed& testbed, Study& study) {
+    std::vector<Series> series = analyse_study(testbed, study, Phase::kTraining);
     for (std::size_t i = 0; i < series.size(); ++i) {
       study.test[i].dropped =
           series[i].verdict != Verdict::kOptimal && series[i].verdict != Verdict::kPrecise;
@@ -136,10 +137,10 @@ class Experiment {
     return series;
   }
 
-  std::vector<Trial*> foresee_tests(Platform& platform) {
+  std::vector<Trial*> tests_still_possible(Testbed& testbed) {
     std::vector<Trial*> trials;
-    for (Study& study : platform.studies) {
-      const std::vector<Series> series = analyse_study(platform, study, Phase::kTraining);
+    for (Study& study : testbed.studies) {
+      const std::vector<Series> series = analyse_study(testbed, study, Phase::kTraining);
       for (std::size_t i = 0; i < series.size(); ++i) {
         const bool has_lost = series[i].verdict == Verdict::kBad || series[i].verdict == Verdict::kDominated;
         if (!has_lost && !study.training[i].is_over()) trials.push_back(&study.test[i]);
@@ -148,19 +149,19 @@ class Experiment {
     return trials;
   }
 
-  std::unique_ptr<Lane> open_lane(Platform& platform) {
-    if (platform.is_host())
+  std::unique_ptr<Lane> open_lane(Testbed& testbed) {
+    if (testbed.runs_natively())
       return (settings_.use_slurm ? open_cluster_lane : open_local_lane)(settings_, session_);
     return open_board_lane(
-        platform.boards, [this, &platform] { return foresee_tests(platform); }, session_);
+        testbed, [this, &testbed] { return tests_still_possible(testbed); }, session_);
   }
 
-  std::vector<std::vector<Series>> run_platform(Platform& platform) {
+  std::vector<std::vector<Series>> run_testbed(Testbed& testbed) {
     std::vector<std::vector<Series>> found;
-    const std::unique_ptr<Lane> lane = platform.has_work() ? open_lane(platform) : nullptr;
+    const std::unique_ptr<Lane> lane = testbed.has_work() ? open_lane(testbed) : nullptr;
     const auto run_phase = [&](std::deque<Trial> Study::*phase) {
       std::vector<Trial*> trials;
-      for (Study& study : platform.studies) {
+      for (Study& study : testbed.studies) {
         for (Trial& trial : study.*phase) {
           if (trial.dropped || !trial.is_picked) continue;
           trial.require_one_occasion();
@@ -170,19 +171,19 @@ class Experiment {
       if (lane) lane->run(trials);
     };
     run_phase(&Study::training);
-    for (Study& study : platform.studies) found.push_back(conclude_training(platform, study));
+    for (Study& study : testbed.studies) found.push_back(conclude_training(testbed, study));
     run_phase(&Study::test);
     for (std::size_t i = 0; i < found.size(); ++i)
-      std::ranges::move(analyse_study(platform, platform.studies[i], Phase::kTest),
+      std::ranges::move(analyse_study(testbed, testbed.studies[i], Phase::kTest),
                         std::back_inserter(found[i]));
     return found;
   }
 
   int show_plan() {
-    for (Platform& platform : plan_) {
-      for (Study& study : platform.studies) {
+    for (Testbed& testbed : plan_) {
+      for (Study& study : testbed.studies) {
         for (Trial& trial : study.training) trial.require_one_occasion();
-        if (std::ranges::none_of(study.training, &Trial::missing)) conclude_training(platform, study);
+        if (std::ranges::none_of(study.training, &Trial::missing)) conclude_training(testbed, study);
       }
     }
     fmt::print("{}", format_plan(plan_, settings_));
@@ -224,7 +225,7 @@ class Experiment {
   const Settings& settings_;
   Session& session_;
   std::vector<std::pair<std::string, Fd>> locks_;
-  std::deque<Platform> plan_;
+  std::deque<Testbed> plan_;
 };
 
 }  // namespace

@@ -1,15 +1,12 @@
 // `accept exp`: build, plan, run what is missing, and save what was found.
 #pragma once
 
-#include "experiments/settings.hpp"
+#include "experiments/plan/settings.hpp"
 
 namespace Accept::experiments {
 
 // Returns the exit status: 1 if a program does not build, a benchmark did not pass or a rig failed, and 128 +
 // a signal that stopped it.
 int run_experiment(Settings settings);
-
-// On a node of the cluster: does the runs in one job's file.
-void run_cluster_task(const std::string& file);
 
 }  // namespace Accept::experiments

@@ -8,45 +8,45 @@
 namespace Accept::experiments {
 namespace {
 
-struct Standing {
+struct Tally {
   long done = 0, missing = 0;
   double seconds_left = 0;  // Infinite until each platform has finished a run.
 };
 
 // Runs are weighed by how long their kind has taken. A test trial goes by its training trial until it has
 // run.
-void add_platform(Standing& standing, const Platform& platform, double elapsed) {
+void add_testbed(Tally& tally, const Testbed& testbed, double elapsed) {
   double spent = 0, ahead = 0;
   long done = 0, unknown = 0;
-  for (const Study& study : platform.studies) {
+  for (const Study& study : testbed.studies) {
     for (std::size_t i = 0; i < study.training.size(); ++i) {
       std::optional<double> each;
       for (const Trial* trial : {&study.training[i], &study.test[i]}) {
         if (const std::optional<double> own = trial->mean_wall_seconds()) each = own;
         done += trial->done();
         spent += trial->done() * each.value_or(0);
-        standing.missing += trial->missing();
+        tally.missing += trial->missing();
         ahead += trial->missing() * each.value_or(0);
         if (!each) unknown += trial->missing();
       }
     }
   }
-  standing.done += done;
+  tally.done += done;
   if (ahead == 0 && unknown == 0) return;
   const double left = spent > 0 ? elapsed * (ahead / spent + static_cast<double>(unknown) / done) : INFINITY;
-  standing.seconds_left = std::max(standing.seconds_left, left);
+  tally.seconds_left = std::max(tally.seconds_left, left);
 }
 
-std::string describe_standing(const Standing& standing) {
-  std::string words = fmt::format("{}/{} runs", standing.done, standing.done + standing.missing);
-  if (!std::isfinite(standing.seconds_left)) return words;
-  const long left = std::lround(std::ceil(standing.seconds_left));
+std::string describe_tally(const Tally& tally) {
+  std::string words = fmt::format("{}/{} runs", tally.done, tally.done + tally.missing);
+  if (!std::isfinite(tally.seconds_left)) return words;
+  const long left = std::lround(std::ceil(tally.seconds_left));
   return words + fmt::format(", {}:{:02}:{:02} left", left / 3600, left / 60 % 60, left % 60);
 }
 
 }  // namespace
 
-Progress::Progress(const std::deque<Platform>& plan, Session& session)
+Progress::Progress(const std::deque<Testbed>& plan, Session& session)
     : plan_(plan), session_(session), thread_([this] { show(); }) {}
 
 Progress::~Progress() {
@@ -62,15 +62,15 @@ void Progress::show() {
   // A log of a long experiment gets a line for each twentieth of the time so far.
   const auto pause = [&] { return is_terminal ? 0.2 : std::max(2.0, seconds_since(began_) / 20); };
   do {
-    Standing standing;
-    for (const Platform& platform : plan_) add_platform(standing, platform, seconds_since(began_));
-    if (standing.missing == 0) continue;
+    Tally tally;
+    for (const Testbed& testbed : plan_) add_testbed(tally, testbed, seconds_since(began_));
+    if (tally.missing == 0) continue;
     if (is_terminal) {
-      const long filled = kWidth * standing.done / (standing.done + standing.missing);
+      const long filled = kWidth * tally.done / (tally.done + tally.missing);
       session_.show_status(
-          fmt::format("[{:<{}}] {}", std::string(filled, '#'), kWidth, describe_standing(standing)));
-    } else if (std::exchange(shown, standing.done) != standing.done) {
-      session_.note(describe_standing(standing));
+          fmt::format("[{:<{}}] {}", std::string(filled, '#'), kWidth, describe_tally(tally)));
+    } else if (std::exchange(shown, tally.done) != tally.done) {
+      session_.note(describe_tally(tally));
     }
   } while (wait_for_input({stop_.read.get()}, after(pause())) < 0);
 }

@@ -3,21 +3,21 @@
 
 #include <thread>
 
-#include "experiments/plan.hpp"
-#include "experiments/session.hpp"
+#include "experiments/lanes/session.hpp"
+#include "experiments/plan/plan.hpp"
 
 namespace Accept::experiments {
 
 class Progress {
  public:
-  Progress(const std::deque<Platform>& plan, Session& session);
+  Progress(const std::deque<Testbed>& plan, Session& session);
   Progress(const Progress&) = delete;
   ~Progress();
 
  private:
   void show();
 
-  const std::deque<Platform>& plan_;
+  const std::deque<Testbed>& plan_;
   Session& session_;
   const Deadline began_ = Clock::now();
   Pipe stop_;

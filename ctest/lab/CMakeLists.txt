@@ -4,7 +4,7 @@ accept_add_part(lab
   SOURCES chip.cpp debug_port.cpp faults.cpp jtag_cable.cpp lab.cpp listener.cpp serial_line.cpp ssh_server.cpp
           stand_in_cable.cpp virtual_board.cpp wemo_switch.cpp
   EMBED tcl/cable.tcl tcl/ps7_init.tcl tcl/xmd.tcl tcl/xsdb.tcl
-  USES accept_boards)
+  USES accept_platforms)
 
 foreach(shim bitbang pty)
   add_library(accept-${shim} MODULE ${shim}_shim.c)
@@ -14,6 +14,6 @@ foreach(shim bitbang pty)
 endforeach()
 
 add_executable(accept-lab main.cpp)
-target_link_libraries(accept-lab PRIVATE accept_lab PkgConfig::CLI11)
+target_link_libraries(accept-lab PRIVATE accept_lab accept_platforms PkgConfig::CLI11)
 set_property(TARGET accept-lab PROPERTY RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 install(TARGETS accept-lab DESTINATION bin OPTIONAL)

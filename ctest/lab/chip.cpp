@@ -4,7 +4,7 @@
 #include <array>
 #include <cstring>
 
-#include "boards/bitstream.hpp"
+#include "platforms/zynq/bitstream.hpp"
 #include "zynq/block.hpp"
 
 namespace Accept::lab {
@@ -43,17 +43,19 @@ Chip::Chip(const Model& model, Faults& faults, Observer observer)
       observer_(std::move(observer)),
       registers_(registers_at_reset(uart_)) {}
 
-std::uint32_t Chip::idcode() const { return idcode_of(model_.parts.empty() ? "7z020" : model_.parts.back()); }
+std::uint32_t Chip::idcode() const {
+  return zynq::idcode_of(model_.parts.empty() ? "7z020" : model_.parts.back());
+}
 
 void Chip::program_fpga(std::string_view bitstream) {
   clear_fpga();
   std::string part;
   try {
-    part = parse_bitstream(bitstream).part;
+    part = zynq::parse_bitstream(bitstream).part;
   } catch (const std::exception&) {
     throw Refusal("not-done");
   }
-  if (idcode_of(part) != idcode()) throw Refusal("wrong-part");
+  if (zynq::idcode_of(part) != idcode()) throw Refusal("wrong-part");
   configured_ = true;
   observer_("program");
 }

@@ -4,10 +4,13 @@
 #include <functional>
 #include <map>
 
-#include "boards/emulator.hpp"
 #include "lab/faults.hpp"
+#include "platforms/zynq/emulator.hpp"
 
 namespace Accept::lab {
+
+using zynq::Emulator;
+using zynq::Model;
 
 // Why silicon would not do it, as one word. Each debugger has its own message for each.
 struct Refusal : std::runtime_error {

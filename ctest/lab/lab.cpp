@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <csignal>
 
-#include "boards/bitstream.hpp"
+#include "platforms/zynq/bitstream.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -40,7 +40,7 @@ void write_program(const fs::path& file, std::string_view text) {
 
 const Model& find_model(const std::string& name) {
   std::vector<std::string> names;
-  for (const Model& model : known_models()) {
+  for (const Model& model : zynq::known_models()) {
     if (model.name == canonical_name(name)) return model;
     names.push_back(model.name);
   }
@@ -114,7 +114,7 @@ void Lab::write_boards_file(const LabOptions& options, const Model& model) const
              fmt::format("set lab_uart {:#x}\nset lab_io_factor {}\n{}", 0xE0000000 + model.uart * 0x1000,
                          kIoPllHz / model.ps_clock_hz, kPs7Init));
   write_file(folder() / "design.bit",
-             parse_bitstream(make_bitstream(model.parts.empty() ? "7z020" : model.parts.back())).bit);
+             zynq::parse_bitstream(make_bitstream(model.parts.empty() ? "7z020" : model.parts.back())).bit);
   std::string text;
   for (std::size_t i = 0; i < boards_.size(); ++i) {
     std::map<std::string, std::string> keys = options.keys;
@@ -154,7 +154,7 @@ std::string make_bitstream(std::string_view part, std::string_view frames) {
   };
   const std::uint32_t frame_words = (frames.size() + 3) / 4;
   add({0x000000BB, 0x11220044, 0xFFFFFFFF, 0xFFFFFFFF, 0xAA995566});  // Bus width, and sync.
-  add({0x30018001, idcode_of(part), 0x30004000, 0x50000000 | frame_words});
+  add({0x30018001, zynq::idcode_of(part), 0x30004000, 0x50000000 | frame_words});
   bytes.append(frames).append(-frames.size() % 4, '\0');
   add({0x30008001, 0x0D, 0x20000000});  // DESYNC, and a NOP.
   return bytes;

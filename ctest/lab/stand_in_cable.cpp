@@ -4,6 +4,7 @@
 #include <sstream>
 
 #include "lab/cable.hpp"
+#include "platforms/zynq/image.hpp"
 
 namespace Accept::lab {
 namespace {
@@ -67,8 +68,9 @@ class StandInCable : public Cable {
       if (faults_.strikes(fault)) throw Refusal(fault_names()[static_cast<int>(fault)]);
     }
     const Program program = read_program(elf);
+    const bool has_runtime = zynq::runtime_id(elf).has_value();
     for (const Program::Segment& segment : program.segments)
-      chip_->write(segment.address, segment.bytes, segment.is_code || !program.id);
+      chip_->write(segment.address, segment.bytes, segment.is_code || !has_runtime);
     return entry_ = program.entry;
   }
 

@@ -1,4 +1,4 @@
-// Turns what a crashed program sent of its stack into lines of "function at file:line", innermost first.
+// Turns the addresses on a crashed program's stack into lines of "function at file:line", innermost first.
 #pragma once
 
 #include <string>
@@ -6,13 +6,29 @@
 
 #include "support/files.hpp"
 
+struct Dwfl;
+struct Dwfl_Module;
+
 namespace Accept {
 
-// `snapshot` is a snapshot::Stack, cut after its last word.
-std::vector<std::string> zynq_backtrace(const fs::path& elf, std::string_view snapshot);
+class DebugInformation {
+ public:
+  explicit DebugInformation(const fs::path& program);
+  DebugInformation(const DebugInformation&) = delete;
+  ~DebugInformation();
 
-// `addresses` holds 64-bit addresses in the program's file.
-std::vector<std::string> host_backtrace(const fs::path& program, std::string_view addresses);
+  bool has_code_at(std::uint64_t address) const;
+
+  // Each address lies within the instruction that failed or that made a call.
+  std::vector<std::string> describe_calls(const std::vector<std::uint64_t>& addresses) const;
+
+  // libdwfl's, for a platform's unwinder.
+  Dwfl* session() const { return session_; }
+
+ private:
+  Dwfl* session_ = nullptr;
+  Dwfl_Module* module_ = nullptr;
+};
 
 // A C++ name as the source spells it. Any other text stays as it is.
 std::string demangled(const std::string& name);

@@ -3,10 +3,10 @@
 #include <fcntl.h>
 #include <gelf.h>
 
+#include <map>
 #include <memory>
 
 #include "support/error.hpp"
-#include "zynq/block.hpp"
 
 namespace Accept {
 namespace {
@@ -17,38 +17,65 @@ auto open_elf(std::string_view bytes) {
                                              elf_end);
 }
 
+void read_build_id(std::string_view notes, std::uint64_t address, Program& program) {
+  using namespace std::string_view_literals;
+  constexpr std::string_view kTypeAndOwner = "\3\0\0\0GNU\0"sv;  // They follow two sizes.
+  const std::size_t at = notes.find(kTypeAndOwner, offsetof(Elf32_Nhdr, n_type));
+  if (at == notes.npos || notes.size() - at < kTypeAndOwner.size() + sizeof *program.build_id) return;
+  std::memcpy(&program.build_id.emplace(), &notes[at + kTypeAndOwner.size()], sizeof *program.build_id);
+  program.build_id_note = address + at - offsetof(Elf32_Nhdr, n_type);
+}
+
 }  // namespace
 
-bool is_arm_elf(std::string_view bytes) {
-  GElf_Ehdr header;
-  return gelf_getehdr(open_elf(bytes).get(), &header) && header.e_machine == EM_ARM;
+std::optional<unsigned> machine_of(std::string_view header) {
+  constexpr std::size_t kAt = offsetof(Elf32_Ehdr, e_machine);
+  if (header.size() < kAt + 2 || !header.starts_with(ELFMAG)) return {};
+  const unsigned first = static_cast<unsigned char>(header[kAt]),
+                 second = static_cast<unsigned char>(header[kAt + 1]);
+  return header[EI_DATA] == ELFDATA2MSB ? first << 8 | second : second << 8 | first;
+}
+
+std::string name_of_machine(unsigned machine) {
+  static const std::map<unsigned, std::string> kNames{{EM_386, "32-bit x86"},
+                                                      {EM_AARCH64, "64-bit ARM (AArch64)"},
+                                                      {EM_ALTERA_NIOS2, "Nios II"},
+                                                      {EM_ARM, "32-bit ARM"},
+                                                      {EM_AVR, "AVR"},
+                                                      {EM_MICROBLAZE, "MicroBlaze"},
+                                                      {EM_MIPS, "MIPS"},
+                                                      {EM_MSP430, "MSP430"},
+                                                      {EM_PPC, "PowerPC"},
+                                                      {EM_PPC64, "64-bit PowerPC"},
+                                                      {EM_RISCV, "RISC-V"},
+                                                      {EM_SPARC, "SPARC"},
+                                                      {EM_X86_64, "x86-64"},
+                                                      {EM_XTENSA, "Xtensa"}};
+  return kNames.contains(machine) ? kNames.at(machine)
+                                  : fmt::format("the processor with the ELF number {}", machine);
 }
 
 Program read_program(std::string_view bytes) {
   const auto elf = open_elf(bytes);
   GElf_Ehdr header;
   if (!gelf_getehdr(elf.get(), &header)) fail("the program is not an ELF file");
-  if (header.e_machine != EM_ARM) fail("the program is not for ARM. Build it with a Zynq toolchain.");
   if (header.e_type != ET_EXEC) fail("the program is not a linked, bare-metal executable");
 
   Program program;
   program.entry = header.e_entry;
+  program.machine = header.e_machine;
   for (int i = 0; i < header.e_phnum; ++i) {
     GElf_Phdr segment;
     if (!gelf_getphdr(elf.get(), i, &segment) || segment.p_offset + segment.p_filesz > bytes.size()) {
       fail("the program's file is cut short");
     }
     if (segment.p_type == PT_INTERP) fail("the program is for Linux, not for bare metal");
+    if (segment.p_type == PT_NOTE)
+      read_build_id(bytes.substr(segment.p_offset, segment.p_filesz), segment.p_paddr, program);
     if (segment.p_type != PT_LOAD || segment.p_memsz == 0) continue;
     const std::string_view content = bytes.substr(segment.p_offset, segment.p_filesz);
     program.segments.push_back({static_cast<std::uint32_t>(segment.p_paddr), content,
                                 std::max(segment.p_memsz, segment.p_filesz), (segment.p_flags & PF_X) != 0});
-
-    const std::uint64_t id_offset = block::kIdAddress + block::kIdOffset - segment.p_paddr;
-    if (id_offset < content.size() && content.size() - id_offset >= sizeof *program.id &&
-        content.substr(0, id_offset).ends_with(std::string("GNU") + '\0')) {
-      std::memcpy(&program.id.emplace(), &content[id_offset], sizeof *program.id);
-    }
   }
   if (program.segments.empty()) fail("the program has nothing to load");
   return program;

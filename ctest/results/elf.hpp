@@ -21,12 +21,18 @@ struct Program {
 
   std::uint32_t entry = 0;
   std::vector<Segment> segments;
-  std::optional<std::uint64_t> id;  // Only a program with our runtime has one.
+  unsigned machine = 0;
+
+  // The first 8 bytes of a GNU build id that is loaded with it, and where its note lies.
+  std::optional<std::uint64_t> build_id;
+  std::uint32_t build_id_note = 0;
 };
 
-bool is_arm_elf(std::string_view bytes);
+// The processor, as an EM_ number, by the first bytes of a file. Nothing if it is not an ELF file.
+std::optional<unsigned> machine_of(std::string_view header);
+std::string name_of_machine(unsigned machine);
 
-// Fails unless this is a whole, linked, bare-metal program for 32-bit ARM.
+// Fails unless this is a whole, linked, bare-metal program.
 Program read_program(std::string_view bytes);
 
 std::optional<std::uint32_t> find_symbol(std::string_view bytes, std::string_view name);

@@ -7,7 +7,7 @@
 
 namespace Accept {
 
-// The FPGA counter's rate under ACCEPT's ps7_init_111.tcl.
+// The rate of the counter in ACCEPT's own set-up.
 constexpr double kOldCounterHz = 111'111'111;
 
 struct LogTime {

@@ -35,7 +35,7 @@ void result_fields(auto field, auto& result) {
   field("unscored", result.unscored);
   field("same_as", result.same_as);
   field("elf_hash", result.elf_hash);
-  field("bitstream_hash", result.bitstream_hash);
+  field("bitstream_hash", result.design_hash);
   field("started", result.started);
   field("ended", result.ended);
   field("logs", result.logs);

@@ -44,8 +44,8 @@ struct Result {
   std::string same_as;   // Another program that this variant turned out to be.
 
   std::string elf_hash;
-  std::string bitstream_hash;
-  double started = 0;  // Unix time. On a board, the span for which the run held it.
+  std::string design_hash;  // Its member in JSON is bitstream_hash.
+  double started = 0;       // Unix time. On a board, the span for which the run held it.
   double ended = 0;
   std::vector<std::string> logs;  // One for each attempt.
 

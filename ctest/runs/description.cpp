@@ -1,10 +1,25 @@
 #include "runs/description.hpp"
 
+#include "boards/platform.hpp"
+#include "runs/platform.hpp"
 #include "support/error.hpp"
 #include "support/json.hpp"
 #include "support/text.hpp"
 
 namespace Accept {
+namespace {
+
+void read_design_files(const Json& json, Description& description) {
+  const BoardPlatform* const boards = platform_named(description.platform).boards();
+  const std::vector<DesignFile> files = boards ? boards->design_files() : std::vector<DesignFile>();
+  for (const DesignFile& file : files) {
+    if (const std::string path = json.value(file.name, ""); !path.empty())
+      description.design[file.name] = path;
+  }
+  if (!files.empty()) description.design_file = json.value(files.front().name, "");
+}
+
+}  // namespace
 
 fs::path description_file(const fs::path& build_folder, const std::string& test) {
   return build_folder / "accept-runs" / (test + ".json");
@@ -43,9 +58,8 @@ Description load_description(const fs::path& file) {
   field("max_error", d.max_error);
   field("boards_file", d.boards_file);
   field("board", d.board);
-  field("bitstream", d.bitstream);
-  field("ps7_init", d.ps7_init);
-  field("needs_bitstream", d.needs_bitstream);
+  read_design_files(json, d);
+  field("needs_bitstream", d.needs_design);
   field("cosimulator", d.cosimulator);
   field("skip_emulated", d.skip_emulated);
   for (const Json& input : json.value("inputs", Json::array())) {

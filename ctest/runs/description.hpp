@@ -1,6 +1,7 @@
 // A run description: all that CMake decided about one test. cmake/internal/description.cmake writes it.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -23,7 +24,7 @@ struct Description {
   std::string benchmark;  // The same as `name` unless this is a variant.
   std::string backend;    // Of an NPU variant.
   std::string sweep;      // Of a variant that SWEEP made: the name that its siblings share.
-  std::string platform;   // "host" or "zynq".
+  std::string platform;
   fs::path program;
   fs::path build_folder;
 
@@ -47,8 +48,9 @@ struct Description {
 
   fs::path boards_file;
   std::string board;
-  fs::path bitstream, ps7_init;
-  bool needs_bitstream = false;
+  std::map<std::string, fs::path> design;  // The files that its platform loads first. None is empty.
+  fs::path design_file;                    // The main one, if it is given.
+  bool needs_design = false;
   fs::path cosimulator;
   std::string skip_emulated;
 

@@ -6,7 +6,7 @@
 #include "results/owned_files.hpp"
 #include "runs/argument_paths.hpp"
 #include "runs/judge.hpp"
-#include "runs/platforms.hpp"
+#include "runs/platform.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -39,7 +39,7 @@ Result run_on_platform(const Description& description, const RunOptions& options
     if (!description.build_error.empty()) throw InputError(description.build_error);
     check_expect(description);
     require_files(description, options.phase);
-    (description.platform == "zynq" ? run_on_zynq : run_on_host)(description, options, result);
+    platform_named(description.platform).run(description, options, result);
   } catch (const InputError& error) {
     result.end_as(Status::kFailed, error.what());
     write_file(options.folder / kConsoleFile, "");
@@ -63,7 +63,8 @@ std::vector<fs::path> sources_of(const Description& description, Phase phase) {
   std::vector<fs::path> named = paths_in_arguments(description.args_for(phase)), sources;
   std::erase_if(named, [](const fs::path& path) { return path.is_relative(); });
   named.insert(named.end(), {description.program, description.data_for(phase), description.standard_input,
-                             description.bitstream, description.ps7_init, description.boards_file});
+                             description.boards_file});
+  for (const auto& [_, file] : description.design) named.push_back(file);
   for (const Input& input : description.inputs) named.push_back(input.source);
   for (const fs::path& path : named) {
     std::error_code absent;

@@ -15,7 +15,7 @@ struct RunOptions {
   Phase phase = Phase::kTest;
   fs::path folder;     // Gets stdout.txt and files/. They replace what an earlier run left there.
   fs::path logs{};     // Gets the raw serial logs, unless it is empty.
-  Rig* rig = nullptr;  // For a Zynq program. Without one, open_rig() supplies it.
+  Rig* rig = nullptr;  // For a program on a board. Without one, open_rig() supplies it.
   Listener listener{};
 
   // For a host program: what a series of runs can share, so that each starts sooner.

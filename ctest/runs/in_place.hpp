@@ -3,7 +3,7 @@
 #pragma once
 
 #include "runs/file_notes.hpp"
-#include "runs/platforms.hpp"
+#include "runs/platform.hpp"
 
 namespace Accept {
 

@@ -107,8 +107,10 @@ void judge_score(const Description& variant, const Score& score, Result& result)
 std::string program_hash(const Description& d) {
   std::vector<std::string> parts = d.environment;
   parts.push_back(hash_of_loaded_sections(d.program));
-  for (const fs::path& file : {d.bitstream, d.ps7_init, d.cosimulator})
-    parts.push_back(fs::is_regular_file(file) ? remembered_hash_of(file) : "");
+  std::map<std::string, fs::path> files = d.design;
+  files["cosimulator"] = d.cosimulator;
+  for (const auto& [name, file] : files)
+    parts.push_back(name + (fs::is_regular_file(file) ? remembered_hash_of(file) : ""));
   return hash_of(join(parts, std::string(1, '\0')));
 }
 

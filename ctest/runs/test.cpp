@@ -88,7 +88,7 @@ TestRun run_and_keep(Description test, const Listener& listener) {
     if (!fs::exists(own / benchmark.name / kResultFile)) run_and_keep(benchmark, listener);
     precise = load_result(own / benchmark.name);
     // A speed-up holds only between boards of one model.
-    if (test.board.empty() && test.bitstream.empty()) test.board = precise->model;
+    if (test.board.empty() && test.design_file.empty()) test.board = precise->model;
   }
 
   const Fd lock = lock_test(test, listener);

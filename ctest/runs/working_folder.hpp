@@ -5,7 +5,7 @@
 #include <map>
 
 #include "runs/file_notes.hpp"
-#include "runs/platforms.hpp"
+#include "runs/platform.hpp"
 
 namespace Accept {
 

@@ -79,6 +79,12 @@ std::string_view last_lines(std::string_view text, int count) {
   return text.substr(start + 1);
 }
 
+const std::string& value_or_empty(const std::map<std::string, std::string>& values, const std::string& key) {
+  static const std::string kEmpty;
+  const auto found = values.find(key);
+  return found == values.end() ? kEmpty : found->second;
+}
+
 std::string canonical_name(std::string_view name) {
   std::string canonical(trimmed(name));
   for (char& c : canonical)

@@ -3,6 +3,7 @@
 #include <regex.h>
 
 #include <cstdint>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,6 +15,8 @@ std::vector<std::string_view> split(std::string_view text, char separator);
 std::string join(const std::vector<std::string>& parts, std::string_view separator);
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
 std::string_view last_lines(std::string_view text, int count);
+
+const std::string& value_or_empty(const std::map<std::string, std::string>& values, const std::string& key);
 
 // Lower case with hyphens, so that "Zybo Z7", "zybo_z7" and "zybo-z7" are one name.
 std::string canonical_name(std::string_view name);

@@ -7,9 +7,9 @@
 #include <algorithm>
 #include <random>
 
-#include "boards/bitstream.hpp"
-#include "boards/image.hpp"
 #include "lab/lab.hpp"
+#include "platforms/zynq/bitstream.hpp"
+#include "platforms/zynq/image.hpp"
 #include "support/error.hpp"
 
 using namespace Accept;
@@ -45,7 +45,7 @@ void write_designs(const fs::path& folder, const fs::path& ps7_init) {
   std::mt19937 random(1);
   for (std::size_t i = 0; i < frames.size() / 10; ++i)
     frames[random() % (frames.size() / 2)] = static_cast<char>(random());
-  write_file(folder / "design.bit", parse_bitstream(lab::make_bitstream("7z020", frames)).bit);
+  write_file(folder / "design.bit", zynq::parse_bitstream(lab::make_bitstream("7z020", frames)).bit);
   fs::copy_file(ps7_init, folder / "ps7_init.tcl");
   run({"cmake", "-E", "tar", "cf", "design.xsa", "--format=zip", "design.bit", "ps7_init.tcl"}, folder);
 }
@@ -55,7 +55,7 @@ class BareLoader {
   explicit BareLoader(const fs::path& elf) {
     job_.elf = read_file(elf);
     job_.data = "hello\n";
-    const Image image = make_image(job_, load_boards(lab_.boards_file()).front());
+    const Image image = zynq::make_image(job_, load_boards(lab_.boards_file()).front());
     fs::copy_file(elf, lab_.folder() / "program.elf");
     write_file(lab_.folder() / "block.bin", image.block);
     write_file(lab_.folder() / "bare.tcl",

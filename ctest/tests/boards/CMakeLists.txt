@@ -1,7 +1,7 @@
 accept_add_tests(boards
   SOURCES bench.cpp bitstreams.cpp boards_file.cpp commands.cpp console.cpp loaders.cpp npu.cpp old_logs.cpp
           power.cpp remote.cpp sharing.cpp soak.cpp split_command.cpp
-  USES accept_lab
+  USES accept_lab accept_platforms
   TAGS files commands console loaders openocd power remote sharing users containers soak npu
   FIXTURES accept.programs)
 add_dependencies(test-boards accept-lab)

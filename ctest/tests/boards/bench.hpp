@@ -2,12 +2,14 @@
 #pragma once
 
 #include "lab/lab.hpp"
+#include "platforms/zynq/image.hpp"
 #include "support/catch.hpp"
 #include "support/project.hpp"
 #include "support/text.hpp"
 
 namespace Accept::tests {
 
+using namespace zynq;
 using lab::Fault;
 using Words = std::vector<std::string>;
 

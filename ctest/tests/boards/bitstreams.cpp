@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "bench.hpp"
-#include "boards/bitstream.hpp"
+#include "platforms/zynq/bitstream.hpp"
 
 namespace Accept::tests {
 namespace {
@@ -66,21 +66,21 @@ TEST_CASE("An .xsa gives the bitstream and ps7_init that its sysdef.xml names", 
       {"other.bit", bit_for("7z010")},
       {"ps7_init.tcl", replace_all(kScript, "\n", "\r\n")}};
   write_archive(file, members);
-  CHECK(read_design(file).bitstream.bit == members["zed.bit"]);
-  CHECK(read_design(file).ps7_init == kScript);
+  CHECK(read_handoff(file).bitstream.bit == members["zed.bit"]);
+  CHECK(read_handoff(file).ps7_init == kScript);
   CHECK(read_ps7_init(file) == kScript);
 
   SECTION("cut short") {
     fs::resize_file(file, fs::file_size(file) / 2);
-    CHECK_THROWS_WITH(read_design(file), Contains("renamed.xsa") && Contains("cut short"));
+    CHECK_THROWS_WITH(read_handoff(file), Contains("renamed.xsa") && Contains("cut short"));
   }
   SECTION("with no sysdef.xml, only if there is no doubt") {
     members.erase("sysdef.xml");
     write_archive(file, members);
-    CHECK_THROWS_WITH(read_design(file), Contains("other.bit, zed.bit"));
+    CHECK_THROWS_WITH(read_handoff(file), Contains("other.bit, zed.bit"));
     members.erase("zed.bit");
     write_archive(file, members);
-    CHECK(read_design(file).bitstream.part == "7z010");
+    CHECK(read_handoff(file).bitstream.part == "7z010");
   }
 }
 
@@ -88,7 +88,7 @@ TEST_CASE("A huge design, script or boards file is refused by name and limit", "
   const fs::path folder = fresh_folder("huge design"), huge = folder / "huge";
   write_file(huge, "");
   fs::resize_file(huge, 10'000'000'000);
-  CHECK_THROWS_WITH(read_design(huge), Contains("huge is larger than the limit of 256.0 MiB"));
+  CHECK_THROWS_WITH(read_handoff(huge), Contains("huge is larger than the limit of 256.0 MiB"));
   CHECK_THROWS_WITH(read_ps7_init(huge), Contains("huge is larger than the limit"));
   CHECK_THAT(run_shell("ulimit -v 4000000; accept boards --boards huge", folder).output,
              Contains("huge is larger than the limit of 1.0 MiB"));
@@ -100,7 +100,7 @@ TEST_CASE("A huge design, script or boards file is refused by name and limit", "
 
   for (const std::string member : {"sysdef.xml", "ps7_init.tcl"}) {
     write_archive(folder / "bomb.xsa", {{member, std::string(5 << 20, ' ')}});
-    CHECK_THROWS_WITH(read_design(folder / "bomb.xsa"), Contains(member + " in the archive is larger than"));
+    CHECK_THROWS_WITH(read_handoff(folder / "bomb.xsa"), Contains(member + " in the archive is larger than"));
   }
 }
 
@@ -126,7 +126,7 @@ TEST_CASE("An .xsa brings its own ps7_init, and the result has both hashes", "[f
   write_archive(
       file, {{"top.bit", bit_for("7z020")}, {"ps7_init.tcl", read_file(bench.folder() / "ps7_init.tcl")}});
   const Result result = bench.require_pass({"--bitstream", file}).result;
-  CHECK(result.bitstream_hash == hash_of(read_file(file)));
+  CHECK(result.design_hash == hash_of(read_file(file)));
   CHECK(result.elf_hash == hash_of(read_file(zynq_program("arguments"))));
   CHECK(result.emulated);
 }

@@ -13,16 +13,16 @@ TEST_CASE("Each model has its facts, however its name is typed", "[files]") {
       Row{"ZC702", "7z020", 1, 1024}, Row{"zc706", "7z045", 1, 1024}, Row{"ZedBoard", "7z020", 1, 512},
       Row{"Zybo Z7", "7z020", 1, 1024}, Row{"arty_z7_10", "7z010", 0, 512}, Row{"PYNQ-Z1", "7z020", 0, 512},
       Row{"pynqz2", "7z020", 0, 512});
-  const Model model = board_of(replace_all(kBoard, "zc702", name)).model;
+  const Model model = model_of(board_of(replace_all(kBoard, "zc702", name)));
   CHECK(model.parts.back() == part);
   CHECK(model.uart == uart);
   CHECK(model.ddr_mib == ddr_mib);
 }
 
 TEST_CASE("A custom board overrides each fact", "[files]") {
-  const Model model = board_of(replace_all(kBoard, "zc702", "custom") +
-                               "part = \"xc7z030sbg485-1\"\nuart = 0\nddr_mib = 256\nps_clock_hz = 50e6\n")
-                          .model;
+  const Model model =
+      model_of(board_of(replace_all(kBoard, "zc702", "custom") +
+                        "part = \"xc7z030sbg485-1\"\nuart = 0\nddr_mib = 256\nps_clock_hz = 50e6\n"));
   CHECK(model.parts == Words{"7z030"});
   CHECK(model.uart == 0);
   CHECK(model.ddr_mib == 256);

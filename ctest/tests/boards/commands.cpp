@@ -1,7 +1,7 @@
 #include <fcntl.h>
 
 #include "bench.hpp"
-#include "boards/examine.hpp"
+#include "platforms/zynq/adapters.hpp"
 
 namespace Accept::tests {
 namespace {

@@ -58,8 +58,8 @@ TEST_CASE("The emulator's UART loses nothing while its reader is behind", "[cons
   job.argv = {"program", "arguments", std::string(70'000, 'x')};
   job.argv[2][GENERATE(0, 8, 16, 24)] = '\n';  // Moves the place in a FIFO's worth at which the pipe is full.
   BoardConfig board;
-  board.model = known_models().front();
-  Emulator emulator(board.model);
+  board.model = "zc702";
+  Emulator emulator(model_of(board));
   const Image image = make_image(job, board);
   emulator.load(image);
   emulator.start();

@@ -23,7 +23,7 @@ int programmings(const Findings& findings) {
   std::map<std::string, std::map<double, std::string>> sequences;
   for (const Series& series : findings.series) {
     for (const Run& run : series.runs) {
-      if (!series.bitstream_hash.empty()) sequences[run.board][run.started] = series.bitstream_hash;
+      if (!series.design_hash.empty()) sequences[run.board][run.started] = series.design_hash;
     }
   }
   int count = 0;
@@ -62,7 +62,7 @@ TEST_CASE("boards share the runs, and each bitstream is programmed once", "[boar
   CHECK_THAT(subject.exp(options).output, Contains("10 runs were done and 30 were stored"));
 
   // A board that another user holds leaves its share to the other.
-  const std::vector<BoardConfig> boards = load_boards(options.back());
+  const std::vector<BoardConfig> boards = parse_boards(read_file(options.back()), options.back());
   BoardLock held(boards.front());
   REQUIRE(held.try_take());
   REQUIRE_RUNS(subject.exp({"--force", "--reps", "1", "--test-reps", "0", "--boards", options.back()}));

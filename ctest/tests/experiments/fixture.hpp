@@ -3,7 +3,7 @@
 
 #include <fmt/core.h>
 
-#include "experiments/findings.hpp"
+#include "experiments/findings/findings.hpp"
 #include "support/catch.hpp"
 #include "support/project.hpp"
 #include "support/text.hpp"

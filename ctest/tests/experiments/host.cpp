@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <set>
 
-#include "experiments/identity.hpp"
+#include "experiments/store/identity.hpp"
 #include "fixture.hpp"
 
 using namespace Accept;
@@ -137,6 +137,7 @@ TEST_CASE("an absolute path among the arguments stands for the file's name and c
   const fs::path folder = fresh_folder("experiment arguments");
   const auto inputs_hash = [&](const char* checkout, const char* input, const char* output) {
     Description description;
+    description.platform = "host";
     description.build_folder = folder / checkout / "build";
     description.args = {folder / checkout / "in.txt", description.build_folder / "out.txt"};
     write_file(description.args[0], input);

@@ -2,8 +2,8 @@
 #include <cmath>
 #include <random>
 
-#include "experiments/analysis.hpp"
-#include "experiments/compare.hpp"
+#include "experiments/analysis/analysis.hpp"
+#include "experiments/compare/compare.hpp"
 #include "fixture.hpp"
 
 using namespace Accept;

@@ -1,7 +1,7 @@
 // The report, the CSV files and the progress bar.
 #include <fcntl.h>
 
-#include "experiments/report.hpp"
+#include "experiments/report/report.hpp"
 #include "fixture.hpp"
 
 using namespace Accept;

@@ -6,7 +6,7 @@
 #include <list>
 #include <set>
 
-#include "experiments/machine.hpp"
+#include "experiments/plan/machine.hpp"
 #include "fixture.hpp"
 
 using namespace Accept;
@@ -127,7 +127,8 @@ void check_both_platforms_at_once(const Subject& host, const Subject& zynq) {
   for (const Series& series : on_boards.series) {
     for (const Run& run : series.runs) CHECK((run.slurm_job + run.node).empty());
   }
-  CHECK_THAT(host.exp(options, {"GATE=" + gate.native()}).output, Contains("0 runs were done and 48 were stored"));
+  CHECK_THAT(host.exp(options, {"GATE=" + gate.native()}).output,
+             Contains("0 runs were done and 48 were stored"));
 }
 
 void check_packing_and_edits(const Subject& host) {

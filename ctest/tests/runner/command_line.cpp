@@ -52,6 +52,9 @@ TEST_CASE("accept run names what is wrong with its arguments", "[command-line]")
   write_file(folder / "cut", read_file(zynq_program("status")).substr(0, 9000));
   CHECK_THAT(run({{accept_program(), "run", "absent"}, folder}).output, Contains("absent: No such file"));
   CHECK_THAT(run({{accept_program(), "run", "text"}, folder}).output, Contains("not an ELF"));
+  write_file(folder / "risc-v", read_file(zynq_program("status")).replace(18, 2, {'\xF3', '\0'}));
+  CHECK_THAT(run({{accept_program(), "run", "risc-v"}, folder}).output,
+             Contains("a program for RISC-V") && Contains("no platform"));
   CHECK_THAT(run({{accept_program(), "run", "cut"}, folder}).output, Contains("cut short"));
   CHECK_THAT(accept_run("data", {"--data", "absent"}, folder).output, Contains("absent does not exist"));
   const Ran no_emulator = run({{accept_program(), "run", zynq_program("status")}, folder, {"PATH=/nowhere"}});

@@ -5,7 +5,7 @@
 
 #include <csignal>
 
-#include "boards/emulator.hpp"
+#include "platforms/zynq/emulator.hpp"
 #include "support/catch.hpp"
 #include "support/project.hpp"
 
@@ -38,7 +38,7 @@ class DebugServer {
     Fd client(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
     const sockaddr_in address{AF_INET, htons(port_), {htonl(INADDR_LOOPBACK)}, {}};
     if (connect(client.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0) return {};
-    const std::string request = gdb_packet("m8000000,4");
+    const std::string request = zynq::gdb_packet("m8000000,4");
     send(client.get(), request.data(), request.size(), MSG_NOSIGNAL);
     return client;
   }

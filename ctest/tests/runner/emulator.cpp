@@ -13,6 +13,7 @@ namespace {
 // All that the program sent.
 Transcript outcome_of(Rig& rig, const std::string& name) {
   Job job;
+  job.platform = "zynq";
   job.elf = read_file(zynq_program(name));
   job.argv = {name, name};
   job.timeout = name == "hang" ? 0.01 : 60;
@@ -51,6 +52,7 @@ TEST_CASE("the previous program never changes the next one's result or time", "[
 
 TEST_CASE("inputs that cannot fit are refused with both sizes", "[emulator]") {
   Job job;
+  job.platform = "zynq";
   job.elf = read_file(zynq_program("status"));
   job.board = "zedboard";
   job.data = std::string(400 << 20, 'x');

@@ -1,0 +1,233 @@
+#include "experiments/analysis/analysis.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "experiments/analysis/scores.hpp"
+#include "support/error.hpp"
+
+namespace Accept::experiments {
+namespace {
+
+// A variant's run, and its baseline's of the same repetition and node that is nearest in time.
+struct Pair {
+  Run* run;
+  const Run* precise;
+};
+
+std::vector<Pair> pair_up(Series& variant, const Series& precise) {
+  std::vector<Pair> pairs;
+  for (Run& run : variant.runs) {
+    if (!pairs.empty() && pairs.back().run->repetition == run.repetition) continue;
+    const auto distance = [&](const Run& other) {
+      return other.node == run.node ? std::abs(other.started - run.started) : INFINITY;
+    };
+    const auto same = std::ranges::equal_range(precise.runs, run.repetition, {}, &Run::repetition);
+    const auto nearest = std::ranges::min_element(same, {}, distance);
+    if (nearest != same.end() && nearest->node == run.node) pairs.push_back({&run, &*nearest});
+  }
+  return pairs;
+}
+
+Series series_of(const Testbed& testbed, const Trial& trial) {
+  const Description& d = trial.description;
+  Series series;
+  series.name = d.name;
+  series.benchmark = d.benchmark;
+  series.sweep = d.sweep;
+  series.backend = d.backend;
+  series.platform = d.platform;
+  series.hardware = testbed.hardware;
+  series.emulated = testbed.is_emulated();
+  series.phase = name_of(trial.phase);
+  series.metric = d.scorer_name();
+  if (!series.metric.empty()) series.max_error = d.max_error;
+  series.is_picked = trial.is_picked;
+  series.is_broken = !d.build_error.empty();
+  series.program_hash = trial.identity.program_hash;
+  series.scorer_hash = trial.identity.scorer_hash;
+  series.key = trial.identity.key;
+  series.elf_hash = trial.identity.elf_hash;
+  series.design_hash = trial.identity.design_hash;
+  series.inputs_hash = trial.identity.inputs_hash;
+  series.runs = trial.runs();
+  // The name of a kind of board depends on which others there are, so a stored one may be out of date.
+  if (!testbed.runs_natively()) {
+    for (Run& run : series.runs) run.hardware = testbed.hardware;
+  }
+
+  // The nodes of a cluster may differ. The commonest kind counts.
+  std::map<std::string_view, int> counts;
+  int most = 0;
+  for (const Run& run : series.runs) {
+    if (run.is_timed() && ++counts[run.hardware] > most) {
+      ++most;
+      series.hardware = run.hardware;
+    }
+  }
+  return series;
+}
+
+void remark(Series& series, std::string_view words) {
+  series.reason += fmt::format("{}{}", series.reason.empty() ? "" : "; ", words);
+}
+
+void conclude(Series& series, Verdict verdict, std::string reason) {
+  series.verdict = verdict;
+  series.reason = std::move(reason);
+}
+
+void measure_time(Series& series) {
+  const std::vector<double> times = series.times();
+  if (times.empty()) {
+    const bool has_region =
+        std::ranges::any_of(series.runs, [](const Run& run) { return run.roi_seconds >= 0; });
+    return remark(series, series.runs.empty() ? "it has not run"
+                          : has_region
+                              ? "its region is too short for the clock"
+                              : "it has no timed region. Put accept_roi_begin() and accept_roi_end() "
+                                "around the code to time.");
+  }
+  series.seconds = exponential(log_centre_of(times).estimate());
+  if (times.size() < series.runs.size())
+    remark(series, fmt::format("only the runs that were timed on {} count", series.hardware));
+}
+
+void measure_speedup(Series& series, const std::vector<Pair>& pairs) {
+  std::vector<double> ratios;
+  std::size_t apart = 0;
+  for (const auto& [run, precise] : pairs) {
+    const std::optional<double> speedup = speedup_over(*precise, *run);
+    if (!speedup || run->hardware != series.hardware) continue;
+    ratios.push_back(*speedup);
+    apart += !are_of_one_occasion(*precise, run->started);
+  }
+  if (ratios.empty()) return;
+  series.speedup = exponential(log_centre_of(ratios).estimate());
+  if (2 * apart > ratios.size()) remark(series, "its baseline was timed on another occasion");
+}
+
+// Returns false if that settles the verdict.
+bool check_runs(Series& series) {
+  const Run* const failure = series.first_failure();
+  if (!failure) return true;
+  const bool is_its_fault = failure->status != Status::kSkipped && failure->status != Status::kRigError;
+  conclude(series, is_its_fault ? Verdict::kBad : Verdict::kUndecided,
+           fmt::format("{}: {}", name_of(failure->status), failure->reason));
+  return false;
+}
+
+// The first output that cannot be scored ends it.
+void judge_pairs(Series& series, const Trial& trial, const std::vector<Pair>& pairs,
+                 const Listener& listener) {
+  Scores scores(trial);
+  std::vector<double> errors;
+  for (const auto& [run, precise] : pairs) {
+    if (listener.cancelled()) throw Cancelled();
+    const Score& score = scores.of(precise->output, run->output);
+    judge_score(trial.description, score, *run);
+    if (!score.refusal.empty() && !scores.of(precise->output, precise->output).refusal.empty()) {
+      series.is_broken = true;
+      return conclude(series, Verdict::kUndecided, "not even its benchmark can be scored: " + score.refusal);
+    }
+    if (run->status != Status::kPassed && series.verdict != Verdict::kBad)
+      conclude(series, Verdict::kBad, run->reason);
+    if (!score.refusal.empty()) return;
+    if (score.error) errors.push_back(*score.error);
+    if (!score.error) series.output_differs = series.output_differs == true || !score.difference.empty();
+  }
+  if (errors.empty()) return;
+  series.error = mean_of(errors).estimate();
+  if (series.error->low) series.error->low = std::max(*series.error->low, 0.0);
+}
+
+void measure_variant(Series& series, const Series& precise, const Trial& trial, const Listener& listener) {
+  if (precise.first_failure()) return conclude(series, Verdict::kUndecided, "its benchmark did not pass");
+  if (!check_runs(series)) return;
+  measure_time(series);
+  const std::vector<Pair> pairs = pair_up(series, precise);
+  measure_speedup(series, pairs);
+  if (series.seconds && !series.speedup) remark(series, "its benchmark has no time");
+  judge_pairs(series, trial, pairs, listener);
+}
+
+void gather_counters_and_notes(Series& series) {
+  Result all;
+  for (const Run& run : series.runs) {
+    for (const auto& [name, value] : run.counters) all.counters[name] = std::max(all.counters[name], value);
+    if (all.notes.empty()) all.notes = run.notes;
+    if (all.unscored.empty()) all.unscored = run.unscored;
+  }
+  series.notes = remarks_on(all);
+  series.counters = std::move(all.counters);
+}
+
+void give_verdict(Series& series, Verdict verdict, const std::string& why) {
+  const std::string remarks = std::exchange(series.reason, why);
+  series.verdict = verdict;
+  if (!remarks.empty()) remark(series, remarks);
+}
+
+// Between two copies of one program, any difference in time is noise.
+void find_copies(std::vector<Series>& all) {
+  std::map<std::string_view, const Series*> originals;
+  for (Series& one : all) {
+    if (one.program_hash.empty() || one.runs.empty() || one.first_failure()) continue;
+    const auto [original, is_new] = originals.try_emplace(one.program_hash, &one);
+    if (is_new) continue;
+    give_verdict(one, original->second->is_variant() ? Verdict::kDominated : Verdict::kBad,
+                 describe_copy(original->second->name));
+  }
+}
+
+}  // namespace
+
+void sort_variants(std::vector<Series>& series) {
+  find_copies(series);
+  const auto error_of = [](const Series* one) { return one->error ? one->error->value : 0; };
+  std::vector<Series*> rivals;
+  for (Series& one : series) {
+    if (!one.is_variant() || one.verdict != Verdict::kUndecided || one.is_broken || !one.speedup) continue;
+    if (one.speedup->value <= 1) {
+      give_verdict(one, Verdict::kBad, "it is no faster than its benchmark");
+    } else if (one.output_differs == true) {
+      give_verdict(one, Verdict::kUndecided, "its output differs, by an unknown error");
+    } else {
+      rivals.push_back(&one);
+    }
+  }
+  std::ranges::stable_sort(rivals, {},
+                           [&](const Series* one) { return std::pair(error_of(one), -one->speedup->value); });
+  const Series* best = nullptr;
+  for (Series* const one : rivals) {
+    const double speedup = one->speedup->value;
+    if (best && (speedup < best->speedup->value ||
+                 (speedup == best->speedup->value && error_of(one) > error_of(best)))) {
+      give_verdict(*one, Verdict::kDominated, fmt::format("by {}", best->name));
+    } else {
+      give_verdict(*one, Verdict::kOptimal, is_within_noise(*one) ? "its gain is within the noise" : "");
+      best = one;
+    }
+  }
+}
+
+std::vector<Series> analyse(const Testbed& testbed, Study& study, Phase phase, const Listener& listener) {
+  const std::lock_guard lock(study.analysis_mutex);
+  std::vector<Series> all;
+  for (const Trial& trial : phase == Phase::kTest ? study.test : study.training) {
+    if (trial.dropped || trial.repetitions() == 0 || (trial.baseline && all.empty())) continue;
+    Series series = series_of(testbed, trial);
+    if (trial.baseline) {
+      measure_variant(series, all.front(), trial, listener);
+    } else if (check_runs(series)) {
+      series.verdict = Verdict::kPrecise;
+      measure_time(series);
+    }
+    gather_counters_and_notes(series);
+    all.push_back(std::move(series));
+  }
+  sort_variants(all);
+  return all;
+}
+
+}  // namespace Accept::experiments

@@ -1,0 +1,142 @@
+#include "experiments/compare/alternation.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <set>
+
+#include "experiments/analysis/analysis.hpp"
+#include "experiments/plan/machine.hpp"
+#include "support/error.hpp"
+
+namespace Accept::experiments {
+namespace {
+
+constexpr int kFirstRepetitions = 6;
+constexpr std::size_t kLeastPairs = 12, kMostPairs = 768;
+
+// The descriptions in a copy of a build folder still name the original's files.
+void relocate(Description& d, const fs::path& folder) {
+  const std::string from = d.build_folder / "", to = folder / "";
+  const auto move = [&](auto& path) {
+    if (const std::string text = path; text.starts_with(from)) path = to + text.substr(from.size());
+  };
+  for (fs::path* path : {&d.program, &d.data, &d.test_data, &d.standard_input, &d.eval}) move(*path);
+  for (Input& input : d.inputs) {
+    move(input.name);
+    move(input.source);
+  }
+  std::ranges::for_each(d.args, move);
+  if (d.test_args) std::ranges::for_each(*d.test_args, move);
+  d.build_folder = folder;
+}
+
+// A program that is absent, or a copy that would run the original's libraries, must not pass for measured.
+void refuse_if_unfit(Trial& trial, const fs::path& original, const fs::path& folder) {
+  if (!fs::exists(trial.description.program))
+    return trial.give_up(Status::kRigError, fmt::format("it is not built. Build {} first.", folder.native()));
+  if (std::error_code absent; fs::equivalent(original, folder, absent)) return;
+  for (const auto& [file, _] : trial.identity.stamps) {
+    if (file.starts_with((original / "").native()) && !file.starts_with((folder / "").native()))
+      trial.give_up(Status::kRigError,
+                    fmt::format("{} is a copy, and its program would load {}", folder.native(), file));
+  }
+}
+
+}  // namespace
+
+Alternation::Alternation(const std::array<fs::path, 2>& folders, const AlternationSettings& settings,
+                         Session& session)
+    : settings_(settings), session_(session) {
+  plan(folders);
+  pin_this_thread(core_sets(settings.cores_per_run).front());
+  runner_.emplace(host_context(), own_writer_name(), session.listener());
+  run_first_repetitions();
+  for (Side& side : sides_) {
+    for (Study& study : side.testbed.studies) {
+      for (const Phase phase : {Phase::kTraining, Phase::kTest})
+        std::ranges::move(analyse(side.testbed, study, phase, session.listener()),
+                          std::back_inserter(side.findings.series));
+    }
+  }
+}
+
+void Alternation::plan(const std::array<fs::path, 2>& folders) {
+  std::array<std::vector<Family>, 2> families{families_in(folders[0]), families_in(folders[1])};
+  std::set<std::string> with_test_inputs;
+  for (const std::vector<Family>& side : families) {
+    for (const Family& family : side) {
+      const Description& d = family.front();
+      if (d.args_for(Phase::kTest) != d.args || d.data_for(Phase::kTest) != d.data)
+        with_test_inputs.insert(d.name);
+    }
+  }
+  for (std::size_t i = 0; i < sides_.size(); ++i) {
+    Identifier identifier;
+    const fs::path folder = fs::canonical(folders[i]);
+    sides_[i].testbed.hardware = cpu_name();
+    for (Family& family : families[i]) {
+      const fs::path original = family.front().build_folder;
+      for (Description& program : family) relocate(program, folder);
+      Study& study = add_study(sides_[i].testbed, family, identifier,
+                               Store(stores_.path() / std::to_string(i)), kFirstRepetitions,
+                               with_test_inputs.contains(family.front().name) ? kFirstRepetitions : 0);
+      for (std::deque<Trial>* trials : {&study.training, &study.test}) {
+        for (Trial& trial : *trials) {
+          refuse_if_unfit(trial, original, folder);
+          sides_[i].trials[{trial.description.name, std::string(name_of(trial.phase))}] = &trial;
+        }
+      }
+    }
+  }
+}
+
+// The Thue-Morse sequence: neither side is first more often, and no periodic disturbance keeps step with it.
+std::array<int, 2> Alternation::next_order() {
+  const int first = std::popcount(static_cast<unsigned>(pairs_++)) % 2;
+  return {first, 1 - first};
+}
+
+void Alternation::run_first_repetitions() {
+  std::set<Key> keys;
+  for (const Side& side : sides_) {
+    for (const auto& [key, _] : side.trials) keys.insert(key);
+  }
+  for (const Key& key : keys) {
+    const Deadline began = Clock::now();
+    for (int repetition = 0; repetition < kFirstRepetitions; ++repetition) {
+      for (const int side : next_order()) {
+        const auto found = sides_[side].trials.find(key);
+        if (found != sides_[side].trials.end() && found->second->missing() > 0)
+          found->second->add(runner_->run({found->second, repetition}));
+      }
+    }
+    seconds_spent_[key] = seconds_since(began);
+  }
+}
+
+bool Alternation::run_more(const Series& after) {
+  const Key key{after.name, after.phase};
+  const auto series_in = [&](Side& side) -> Series& {
+    return *std::ranges::find(side.findings.series, key,
+                              [](const Series& one) { return Key(one.name, one.phase); });
+  };
+  const std::size_t had = after.runs.size();
+  const Deadline began = Clock::now();
+  const auto has_time = [&] { return seconds_spent_[key] + seconds_since(began) < settings_.seconds; };
+  for (std::size_t pair = had; pair < std::min(2 * had, kMostPairs) && (pair < kLeastPairs || has_time());
+       ++pair) {
+    for (const int side : next_order()) {
+      Series& series = series_in(sides_[side]);
+      const Run& run =
+          series.runs.emplace_back(runner_->run({sides_[side].trials.at(key), static_cast<int>(pair)}));
+      if (run.status == Status::kPassed) continue;
+      series.verdict = Verdict::kBad;
+      series.reason = fmt::format("{}: {}", name_of(run.status), run.reason);
+      return false;
+    }
+  }
+  seconds_spent_[key] += seconds_since(began);
+  return after.runs.size() > had;
+}
+
+}  // namespace Accept::experiments

@@ -1,0 +1,16 @@
+// The files that a host program or eval.py looked at, though nothing declared them. A stored run or score
+// names its list, and stands only while each file in it is as it was.
+#pragma once
+
+#include "experiments/store/store.hpp"
+#include "support/file_watch.hpp"
+
+namespace Accept::experiments {
+
+// Stores the list, and returns its name. Empty if the watch may have missed a file.
+std::string record_reads(const Store& store, FileWatch& watch);
+
+// False for an empty name. Each list is checked once in a process.
+bool reads_are_unchanged(const Store& store, const std::string& name);
+
+}  // namespace Accept::experiments

@@ -1,0 +1,1 @@
+accept_add_platform(host SOURCES host_record.cpp platform.cpp)

@@ -1,0 +1,244 @@
+// xmd, xsdb and OpenOCD: one tool stays connected, and takes the steps of tcl/deploy.tcl as it is told.
+#include "platforms/zynq/debugger.hpp"
+
+#include <algorithm>
+
+#include "boards/tools.hpp"
+#include "platforms/zynq/bitstream.hpp"
+#include "platforms/zynq/models.hpp"
+#include "support/error.hpp"
+#include "support/process.hpp"
+#include "support/text.hpp"
+
+namespace Accept::zynq {
+namespace {
+
+constexpr char kDeployScript[] =
+#include "platforms/zynq/tcl/deploy.tcl.inc"
+    ;
+
+struct Dialect {
+  std::string_view tool;
+  const char* script_option;
+  const char* script;
+};
+
+constexpr Dialect kDialects[] = {
+    {
+        "xmd",
+        "-tcl",
+#include "platforms/zynq/tcl/xmd.tcl.inc"
+    },
+    {
+        "xsdb",
+        nullptr,
+#include "platforms/zynq/tcl/xsdb.tcl.inc"
+    },
+    {
+        "openocd",
+        "-f",
+#include "platforms/zynq/tcl/openocd.tcl.inc"
+    },
+};
+
+constexpr std::string_view kCable =
+    "Check the board's power, the JTAG cable, the right to use it, and the `cable` setting.";
+
+std::string_view hint_for(std::string_view output) {
+  static constexpr char kPreset[] =
+      "Check that ps7_init was made for this board's preset. A hung bus needs a power cycle.";
+  static constexpr char kPart[] = "Check that the bitstream was built for this board's part.";
+  static constexpr std::pair<const char*, std::string_view> kHints[] = {
+      {"AP transaction", kPreset},
+      {"Cannot access DDR", kPreset},
+      {"Cannot write to target", kPreset},
+      {"never became ready", kPreset},
+      {"DONE PIN is not HIGH", kPart},
+      {"not compatible with the target", kPart},
+      {"DAP (", kPreset},
+      {"data abort at", kPreset},
+      {"no targets found", kCable},
+      {"Open JTAG Cable", kCable},
+      {"No Target with ID", kCable},
+      {"No Active Target", kCable},
+      {"Cannot access JTAG-DP", kCable},
+      {"unable to open ftdi device", kCable},
+      {"chain interrogation failed", kCable},
+      {"double-check your JTAG setup", kCable},
+      {"Target not examined", kCable},
+      {"LIBUSB_ERROR", kCable},
+      {"more than one targets", "Several boards are connected: set `cable`."},
+      {"Multiple FPGA devices", "Several boards are connected: set `cable`."},
+      {"Unable to Stop Processor", "The processor is stuck, and needs a power cycle."},
+      {"timed out while waiting for target halted", "The processor is stuck, and needs a power cycle."},
+      {"MMU section translation fault", "An earlier program left the MMU on. A power cycle clears that."},
+  };
+  for (const auto& [words, hint] : kHints) {
+    if (output.find(words) != output.npos) return hint;
+  }
+  return "";
+}
+
+class Debugger : public Loader {
+ public:
+  explicit Debugger(const BoardConfig& board) : board_(board) {
+    const Dialect& dialect = *std::ranges::find(kDialects, board.loader, &Dialect::tool);
+    write_file(folder_.path() / "accept.tcl", std::string(dialect.script) + kDeployScript);
+    write_file(folder_.path() / "adapter.cfg", join(model_of(board).openocd, "\n") + '\n');
+    std::vector<std::string> words{board.loader, "accept.tcl"};
+    if (dialect.script_option) words.insert(words.begin() + 1, dialect.script_option);
+
+    Pipe commands, output;
+    Command command =
+        after_settings(board, fmt::format("cd {} && exec", shell_quoted(folder_.path().native())), words);
+    const std::string& jtag_khz = board.property("jtag_khz");
+    command.environment.insert(
+        command.environment.end(),
+        {"ACCEPT_CABLE=" + board.cable, "ACCEPT_HW_SERVER=" + board.property("hw_server"),
+         "ACCEPT_JTAG_KHZ=" + (jtag_khz.empty() ? "10000" : jtag_khz)});
+    command.descriptors = {{0, commands.read.get()}, {1, output.write.get()}, {2, output.write.get()}};
+    command.scratch = folder_.path();
+    tool_.emplace(command);
+    commands_ = std::move(commands.write);
+    output_ = std::move(output.read);
+    output.write = {};
+    await("start", 0);  // Settings scripts print errors that do no harm.
+  }
+
+  // Lets the tool give up its cable in good order, if it still can.
+  ~Debugger() override {
+    commands_ = {};
+    if (tool_ && answering_) tool_->wait(after(2));
+  }
+
+  void load(const Image& image) override {
+    const Job& job = image.job;
+    bring_up(job);
+    write_file(folder_.path() / "program.elf", job.elf);
+    write_file(folder_.path() / "block.bin", image.block);
+    if (board_.emulated) {  // The virtual lab starts it in place of a design in the FPGA.
+      fs::remove(folder_.path() / "cosimulator");
+      if (!job.cosimulator.empty()) fs::create_symlink(job.cosimulator, folder_.path() / "cosimulator");
+    }
+    tell(fmt::format("accept_load {:#010x}", image.block.empty() ? 0 : image.block_address),
+         "load the program", job.elf.size() + image.block.size());
+    entry_ = image.program.entry;
+  }
+
+  void start() override { tell(fmt::format("accept_start {:#010x}", entry_), "start the program", 0); }
+
+  void rest() override { tell("accept_rest", "stop the program", 0); }
+  void check_chip() override {
+    tell(fmt::format("mrd {:#010x}", entry_ & ~3U), "reach the board after the run", 0);
+  }
+
+ private:
+  // Does nothing if the chip has this design already. A job without a bitstream takes whichever is there.
+  void bring_up(const Job& job) {
+    const bool has_design = !job.design.hash.empty(), is_new = has_design && job.design.hash != design_hash_;
+    if (is_new) {
+      design_ = parse_handoff(job.design.part("bitstream"), job.design.name);
+      design_hash_ = job.design.hash;
+    }
+    const std::string& given = job.design.part("ps7_init");
+    const std::string& ps7_init = !given.empty()                            ? given
+                                  : has_design && !design_.ps7_init.empty() ? design_.ps7_init
+                                                                            : board_.property("ps7_init");
+    if (ps7_init == ps7_init_ && !is_new && (programmed_ || !has_design)) return;
+    ps7_init_.clear();
+    write_file(folder_.path() / "ps7_init.tcl", ps7_init);
+    write_file(folder_.path() / "design.bit", design_.bitstream.bit);
+    tell(fmt::format("accept_bring_up {:d}", has_design), "bring the board up", design_.bitstream.bit.size());
+    ps7_init_ = ps7_init;
+    programmed_ = has_design;
+  }
+
+  void tell(const std::string& command, std::string_view purpose, std::size_t bytes) {
+    write_all(commands_.get(), command + '\n');
+    if (const std::string output = await(purpose, bytes); prints_an_error(output))
+      report(purpose, "it said", output);
+  }
+
+  // Returns what the tool printed. Only the script's marker counts as success: these tools exit with 0 after
+  // errors.
+  std::string await(std::string_view purpose, std::size_t bytes) {
+    constexpr double kSlowestJtag = 100e3;  // Bytes a second.
+    constexpr std::size_t kMostKept = 1 << 20;
+    constexpr std::string_view kDone = "\nACCEPT-MARKER done", kFailed = "\nACCEPT-MARKER failed";
+    const double patience = board_.load_timeout + static_cast<double>(bytes) / kSlowestJtag;
+    const Deadline deadline = after(patience);
+    answering_ = false;
+    for (std::string output;;) {
+      constexpr double kPortFillsSeconds = 0.002;
+      if (is_past(deadline))
+        report(purpose, fmt::format("no answer in {:.1f} s (see load_timeout)", patience), output);
+      const int ready = wait_for_input({output_.get(), tool_->end_event()}, after(kPortFillsSeconds));
+      meanwhile();
+      if (ready < 0) continue;
+      const std::string more = ready == output_.get() ? read_some(ready) : "";
+      if (more.empty()) report(purpose, "it ended", output);
+      if (output.size() > kMostKept) output.erase(0, kMostKept / 2);
+      output += more;
+      const std::size_t done = output.find(kDone), failed = output.find(kFailed);
+      answering_ = done != output.npos || failed != output.npos;
+      if (failed != output.npos) report(purpose, "it said", output.substr(0, failed));
+      if (done != output.npos) return output.substr(0, done);
+    }
+  }
+
+  [[noreturn]] void report(std::string_view purpose, std::string_view trouble,
+                           std::string_view output) const {
+    std::string message = fmt::format("{} could not {}: {}", board_.loader, purpose, trouble);
+    for (const std::string_view line : split(last_lines(output, 10), '\n')) {
+      if (!trimmed(line).empty() && !line.starts_with("Info : "))
+        message += fmt::format("\n  > {}", trimmed(line));
+    }
+    const std::string_view hint = hint_for(output);
+    if (!hint.empty()) message += fmt::format("\n{}", hint);
+    if (hint == kCable) throw NoTarget(message);
+    throw LinkError(message);
+  }
+
+  // Xilinx's tools print some errors without raising them. OpenOCD calls harmless things errors.
+  bool prints_an_error(std::string_view output) const {
+    if (board_.loader == "openocd") return output.find("is out of bounds") != output.npos;
+    return std::ranges::any_of(split(output, '\n'), [](std::string_view line) {
+      const std::string start = canonical_name(line.substr(0, 32));
+      // Progress dots may come before it.
+      return start.starts_with("error:") || start.starts_with("error(") || line.find("ERROR:") != line.npos;
+    });
+  }
+
+  BoardConfig board_;
+  TemporaryFolder folder_;
+  std::optional<Process> tool_;
+  Fd commands_, output_;
+  bool answering_ = false;
+  std::string design_hash_;  // The last one given.
+  Handoff design_;
+  bool programmed_ = false;  // With that design.
+  std::string ps7_init_;     // The one that the chip has run.
+  std::uint32_t entry_ = 0;
+};
+
+}  // namespace
+
+std::string find_debugger(const BoardConfig& board) {
+  if (std::string path = find_tool(board, board.loader); !path.empty()) return path;
+  // Never xsct: on Debian that is a tool for screen colours.
+  for (const Dialect& other : kDialects) {
+    if (!find_tool(board, other.tool).empty()) {
+      fail<SetupError>(
+          "{} is not on PATH, but {} is. Set loader = \"{}\" for board {}, or name the script that adds {} "
+          "in `settings`.",
+          board.loader, other.tool, other.tool, board.name, board.loader);
+    }
+  }
+  fail<SetupError>(
+      "{} is not on PATH. Install it, or name the script that adds it in `settings` of board {}.",
+      board.loader, board.name);
+}
+
+std::unique_ptr<Loader> open_debugger(const BoardConfig& board) { return std::make_unique<Debugger>(board); }
+
+}  // namespace Accept::zynq

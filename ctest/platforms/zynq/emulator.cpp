@@ -1,0 +1,236 @@
+#include "platforms/zynq/emulator.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <numeric>
+
+#include "support/error.hpp"
+#include "support/text.hpp"
+#include "zynq/block.hpp"
+
+namespace Accept::zynq {
+namespace {
+
+constexpr double kEmulatorPatience = 30;
+
+std::string in_hex(std::string_view bytes) {
+  std::string hex(2 * bytes.size(), '0');
+  for (std::size_t i = 0; i < hex.size(); ++i)
+    hex[i] = "0123456789abcdef"[bytes[i / 2] >> (i % 2 ? 0 : 4) & 15];
+  return hex;
+}
+
+// QEMU's command line for this model, less what connects it to us.
+std::vector<std::string> emulator_command(const Model& model) {
+  std::vector<std::string> command{"qemu-system-arm", "-M", "xilinx-zynq-a9", "-m",
+                                   fmt::format("{}M", model.ddr_mib), "-nodefaults", "-no-user-config",
+                                   "-display", "none",
+                                   // The clock follows the instruction count, and nothing else.
+                                   "-icount", "shift=0,sleep=off"};
+  if (model.uart == 1) command.insert(command.end(), {"-serial", "null"});
+  return command;
+}
+
+}  // namespace
+
+std::string gdb_packet(std::string_view content) {
+  return fmt::format("${}#{:02x}", content, std::accumulate(content.begin(), content.end(), 0U) & 0xFF);
+}
+
+std::string find_emulator() {
+  if (!is_installed("qemu-system-arm"))
+    fail<SetupError>("qemu-system-arm was not found. Install the package of that name.");
+  return "qemu-system-arm";
+}
+
+Emulator::Emulator(const Model& model)
+    : ddr_size_(std::size_t{model.ddr_mib} << 20), ddr_(memory_file()), messages_(memory_file()) {
+  checked(ftruncate(ddr_.get(), static_cast<off_t>(ddr_size_)), "make the emulator's DDR");
+  Pipe uart;
+  SocketPair gdb;
+  Command command{emulator_command(model)};
+  command.arguments.insert(
+      command.arguments.end(),
+      {"-S", "-machine", "memory-backend=ddr", "-object",
+       fmt::format("memory-backend-file,id=ddr,size={},mem-path=/proc/self/fd/3,share=on", ddr_size_),
+       "-serial", "file:/proc/self/fd/4", "-chardev", "socket,id=gdb,fd=5", "-gdb", "chardev:gdb"});
+  command.descriptors = {{2, messages_.get()}, {3, ddr_.get()}, {4, uart.write.get()}, {5, gdb.theirs.get()}};
+  qemu_.emplace(command);
+  uart_ = std::move(uart.read);
+  gdb_ = std::move(gdb.ours);
+  send("?");
+  receive();
+}
+
+void Emulator::load(const Image& image) {
+  rest();
+  // QEMU's translation of the last program holds for this one if it has the same code, and that is unharmed.
+  const std::string last_code = std::exchange(code_, "");
+  const bool translation_holds =
+      !last_code.empty() && read_data(code_address_, last_code.size()) == last_code;
+  reset();
+  for (const Program::Segment& segment : image.program.segments) {
+    if (!image.runtime_id) {  // Without our runtime, nothing stops a program from running its data.
+      write_code(segment.address, segment.bytes);
+    } else if (!segment.is_code) {
+      write_data(segment.address, segment.bytes);
+    } else {
+      const bool known = translation_holds && segment.address == code_address_ && segment.bytes == last_code;
+      known ? write_data(segment.address, segment.bytes) : write_code(segment.address, segment.bytes);
+      code_address_ = segment.address;
+      code_ = segment.bytes;
+    }
+  }
+  write_data(image.block_address, image.block);
+  if (!image.runtime_id) {  // Such a program counts on ps7_init having turned the UART on.
+    for (const std::uint32_t uart : {0xE0000000, 0xE0001000}) write_register(uart, 0x17);
+  }
+  entry_ = image.program.entry;
+  if (!image.job.cosimulator.empty()) start_cosimulator(image.job.cosimulator);
+}
+
+void Emulator::start_cosimulator(const std::string& program) {
+  cosimulator_.emplace(Command{.arguments = {program, "/proc/self/fd/3"},
+                               .descriptors = {{2, messages_.get()}, {3, ddr_.get()}}});
+}
+
+void Emulator::start() { resume(entry_); }
+
+void Emulator::interrupt() {
+  constexpr std::uint32_t kSetPending = 0xF8F01200;
+  halt();
+  write_register(kSetPending, 1 << block::kDeadlineInterrupt);
+  resume();
+}
+
+double Emulator::seconds_held_up() const {
+  double seconds = 0;
+  std::error_code gone;
+  for (const auto& thread : fs::directory_iterator(fmt::format("/proc/{}/task", qemu_->id()), gone)) {
+    seconds += seconds_kept_waiting(std::stoi(thread.path().filename()));
+  }
+  return seconds;
+}
+
+void Emulator::rest() {
+  cosimulator_.reset();
+  halt();
+}
+
+std::string Emulator::read(Deadline deadline) {
+  if (wait_for_input({uart_.get()}, deadline) < 0) return {};
+  std::string bytes = read_some(uart_.get());
+  if (bytes.empty()) report_death();
+  return bytes;
+}
+
+void Emulator::halt() {
+  if (!std::exchange(running_, false)) return;
+  write_all(gdb_.get(), "\x03");
+  receive();
+}
+
+void Emulator::reset() {
+  rest();
+  order("qRcmd," + in_hex("system_reset"));
+  // This costs only as much as the last program touched.
+  checked(fallocate(ddr_.get(), FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, 0, static_cast<off_t>(ddr_size_)),
+          "clear DDR");
+  order("Qqemu.PhyMemMode:1");
+}
+
+// Through QEMU, which would otherwise go on running its translation of the code that was there before.
+void Emulator::write_code(std::uint32_t address, std::string_view bytes) {
+  constexpr std::size_t kPacketBytes = 2000, kPacketsInFlight = 32;
+  code_.clear();
+  for (std::size_t sent = 0; sent < bytes.size();) {
+    std::size_t packets = 0;
+    for (; packets < kPacketsInFlight && sent < bytes.size(); ++packets, sent += kPacketBytes) {
+      const std::string_view part = bytes.substr(sent, kPacketBytes);
+      send(fmt::format("M{:x},{:x}:{}", address + sent, part.size(), in_hex(part)));
+    }
+    while (packets-- > 0) await_ok("a write to memory");
+  }
+}
+
+std::string Emulator::read_data(std::uint32_t address, std::size_t size) const {
+  std::string bytes(size, '\0');
+  bytes.resize(checked(pread(ddr_.get(), bytes.data(), size, address), "read the emulator's DDR"));
+  return bytes;
+}
+
+void Emulator::write_data(std::uint32_t address, std::string_view bytes) {
+  if (address + bytes.size() > ddr_size_) return write_code(address, bytes);
+  lseek(ddr_.get(), address, SEEK_SET);
+  if (!write_all(ddr_.get(), bytes)) checked(-1, "fill the emulator's DDR");
+}
+
+void Emulator::resume(std::uint32_t address) {
+  send(fmt::format("c{:x}", address));
+  running_ = true;
+}
+
+void Emulator::resume() {
+  send("c");
+  running_ = true;
+}
+
+int Emulator::stop_at(std::uint32_t address) {
+  const std::string breakpoint = fmt::format("0,{:x},2", address & ~1U);
+  order("Qqemu.PhyMemMode:0");
+  order("Z" + breakpoint);
+  start();
+  receive();
+  running_ = false;
+  order("z" + breakpoint);
+  return gdb_.get();
+}
+
+std::uint32_t Emulator::read_register(std::uint32_t address) {
+  send(fmt::format("m{:x},4", address));
+  return __builtin_bswap32(std::stoul(receive(), nullptr, 16));
+}
+
+void Emulator::write_register(std::uint32_t address, std::uint32_t value) {
+  write_code(address, {reinterpret_cast<const char*>(&value), sizeof value});
+}
+
+// Over a socket nothing is lost, so acknowledgements are neither sent nor read.
+void Emulator::send(std::string_view packet) { write_all(gdb_.get(), gdb_packet(packet)); }
+
+std::string Emulator::receive() {
+  const Deadline deadline = after(kEmulatorPatience);
+  std::size_t end = 0;
+  while ((end = received_.find('#')) == received_.npos || received_.size() < end + 3) {
+    const int ready = wait_for_input({gdb_.get(), qemu_->end_event()}, deadline);
+    if (ready < 0) fail("the emulator did not answer in {} s", kEmulatorPatience);
+    const std::string more = ready == gdb_.get() ? read_some(ready) : "";
+    if (more.empty()) report_death();
+    received_ += more;
+  }
+  const std::size_t start = received_.find('$') + 1;
+  std::string packet = received_.substr(start, end - start);
+  received_.erase(0, end + 3);
+  return packet;
+}
+
+void Emulator::order(std::string_view packet) {
+  send(packet);
+  await_ok(packet);
+}
+
+void Emulator::await_ok(std::string_view request) {
+  std::string reply;
+  do {  // Notices of stops and the monitor's output may come first.
+    reply = receive();
+  } while (reply != "OK" && (reply.starts_with('T') || reply.starts_with('O')));
+  if (reply != "OK") fail("the emulator answered \"{}\" to {}", reply, request);
+}
+
+void Emulator::report_death() {
+  qemu_->wait(after(1));
+  fail("the emulator ended: {}", last_lines(read_all(messages_.get()), 5));
+}
+
+}  // namespace Accept::zynq

@@ -1,0 +1,62 @@
+// QEMU's Zynq machine as a board's loader and console. One process serves any number of runs.
+#pragma once
+
+#include <optional>
+
+#include "platforms/zynq/models.hpp"
+#include "support/process.hpp"
+
+namespace Accept::zynq {
+
+// We drive QEMU through GDB's remote protocol.
+std::string gdb_packet(std::string_view content);
+
+// QEMU's name, if it is installed. Otherwise it says what to install.
+std::string find_emulator();
+
+class Emulator : public Simulator {
+ public:
+  explicit Emulator(const Model& model);
+
+  void load(const Image& image) override;
+  void start() override;
+  void interrupt() override;
+  double seconds_held_up() const override;
+  void rest() override;
+  std::string read(Deadline deadline) override;
+
+  // The steps of load() and start(), for a caller that is a debugger itself.
+  void halt();
+  void reset();  // Also clears DDR.
+  void write_code(std::uint32_t address, std::string_view bytes);
+  void write_data(std::uint32_t address, std::string_view bytes);
+  std::uint32_t read_register(std::uint32_t address);
+  void write_register(std::uint32_t address, std::uint32_t value);
+  void start_cosimulator(const std::string& program);
+  void resume(std::uint32_t address);
+  void resume();
+
+  // Runs the loaded program as far as this address. The GDB connection is then the caller's.
+  int stop_at(std::uint32_t address);
+
+  int console_fd() const { return uart_.get(); }
+
+ private:
+  void send(std::string_view packet);
+  std::string receive();
+  void order(std::string_view packet);
+  void await_ok(std::string_view request);
+  std::string read_data(std::uint32_t address, std::size_t size) const;
+  [[noreturn]] void report_death();
+
+  std::size_t ddr_size_;
+  Fd ddr_, uart_, gdb_, messages_;
+  std::optional<Process> qemu_, cosimulator_;
+  std::string received_;
+  std::string code_;  // The last that was loaded.
+  std::uint32_t code_address_ = 0;
+  std::uint32_t entry_ = 0;
+  bool running_ = false;
+};
+
+}  // namespace Accept::zynq

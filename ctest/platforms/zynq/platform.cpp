@@ -1,0 +1,158 @@
+// The Zynq-7000: one Cortex-A9 with no operating system. Its design is a bitstream and a ps7_init script.
+#include <elf.h>
+
+#include <algorithm>
+#include <mutex>
+
+#include "platforms/zynq/adapters.hpp"
+#include "platforms/zynq/bitstream.hpp"
+#include "platforms/zynq/debug.hpp"
+#include "platforms/zynq/debugger.hpp"
+#include "platforms/zynq/emulator.hpp"
+#include "platforms/zynq/image.hpp"
+#include "platforms/zynq/unwinder.hpp"
+#include "runs/bare_metal.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace Accept::zynq {
+namespace {
+
+// What choosing a board needs to know of a bitstream.
+struct BitstreamFacts {
+  std::string part;
+  bool has_ps7_init = false;
+};
+
+// Unpacking an archive would be most of a short run, so each is unpacked once.
+BitstreamFacts facts_of(const Design& design) {
+  static std::map<std::string, BitstreamFacts> known;
+  static std::mutex mutex;
+  if (design.hash.empty()) return {};
+  const std::lock_guard lock(mutex);
+  if (!known.contains(design.hash)) {
+    const Handoff handoff = parse_handoff(design.part("bitstream"), design.name);
+    if (handoff.bitstream.bit.empty())
+      fail("{} holds no bitstream. Export it with one, or give it as PS7_INIT.", design.name);
+    known[design.hash] = {handoff.bitstream.part, !handoff.ps7_init.empty()};
+  }
+  return known[design.hash];
+}
+
+class Zynq : public BareMetalPlatform {
+ public:
+  std::string_view name() const override { return "zynq"; }
+  bool recognises(unsigned machine) const override { return machine == EM_ARM; }
+  void debug(const Description& description, int port) const override { serve_gdb(description, port); }
+
+  std::vector<std::string> models() const override {
+    std::vector<std::string> names;
+    for (const Model& model : known_models()) names.push_back(model.name);
+    return names;
+  }
+  std::vector<std::string> loaders() const override { return {"xmd", "xsdb", "openocd"}; }
+  std::string simulator() const override { return "qemu"; }
+  void read_properties(BoardKeys& keys, BoardConfig& board) const override {
+    zynq::read_properties(keys, board);
+  }
+
+  // ps7_init sets the clocks and the DDR timing, so boards that differ in it are of different kinds.
+  Hardware hardware_of(const BoardConfig& board) const override {
+    const Model model = model_of(board);
+    const std::string &script = board.property("ps7_init"), hash = hash_of(script);
+    return {fmt::format("{} at {:.0f} MHz", model.name, model.cpu_hz / 1e6),
+            script.empty() ? "" : "with ps7_init " + hash.substr(0, 8),
+            fmt::format("{} {} {} {} {}", model.name, model.cpu_hz, model.ddr_mib, board.emulated, hash)};
+  }
+
+  std::uint64_t most_bytes() const override { return 1 << 30; }  // No Zynq-7000 has more DDR.
+  std::optional<std::uint64_t> runtime_id(std::string_view elf) const override {
+    return zynq::runtime_id(elf);
+  }
+  void check_fit(const Job& job, const BoardConfig& board) const override { zynq::check_fit(job, board); }
+  Image make_image(const Job& job, const BoardConfig& board) const override {
+    return zynq::make_image(job, board);
+  }
+  std::vector<std::string> backtrace(const fs::path& program, std::string_view stack) const override {
+    return unwind(program, stack);
+  }
+
+  std::vector<DesignFile> design_files() const override {
+    return {{"bitstream", "A .bit, .bin or .xsa"}, {"ps7_init", "A ps7_init.tcl or .xsa"}};
+  }
+
+  // The bitstream stays as its file has it, since an open board seldom needs it unpacked.
+  Design read_design(const DesignFiles& files) const override {
+    Design design;
+    if (const auto file = files.find("bitstream"); file != files.end()) {
+      const std::string& bytes = design.parts["bitstream"] = read_bitstream_file(file->second);
+      design.name = file->second;
+      design.hash = hash_of(bytes);
+      if (bytes.empty()) fail("the bitstream {} is empty", design.name);
+    }
+    if (const auto file = files.find("ps7_init"); file != files.end())
+      design.parts["ps7_init"] = read_ps7_init(file->second);
+    return design;
+  }
+
+  std::string mismatch(const Design& design, const BoardConfig& board) const override {
+    const std::string part = facts_of(design).part;
+    const std::vector<std::string> parts = model_of(board).parts;
+    if (part.empty() || parts.empty() || std::ranges::count(parts, part) > 0) return "";
+    return fmt::format("the bitstream is for a {}, and board {} has a {}", part, board.name,
+                       join(parts, " or "));
+  }
+
+  std::optional<Objection> objection_to(const Job& job, const BoardConfig& board) const override {
+    if (!board.emulated && job.needs_design && job.design.hash.empty()) {
+      return Objection{Capture::Kind::kSkipped,
+                       "it needs hardware in the FPGA, and accept_run_on_zynq was given no BITSTREAM"};
+    }
+    if (board.loader != simulator() && job.design.part("ps7_init").empty() &&
+        !facts_of(job.design).has_ps7_init && board.property("ps7_init").empty()) {
+      return Objection{
+          Capture::Kind::kRigError,
+          fmt::format("DDR needs a ps7_init script. Set ps7_init for board {}, or give PS7_INIT or an .xsa.",
+                      board.name)};
+    }
+    return {};
+  }
+
+  std::string find_loader(const BoardConfig& board) const override {
+    return board.loader == simulator() ? find_emulator() : find_debugger(board);
+  }
+  std::unique_ptr<Loader> open_loader(const BoardConfig& board) const override {
+    return open_debugger(board);
+  }
+  std::unique_ptr<Simulator> open_simulator(const BoardConfig& board) const override {
+    return std::make_unique<Emulator>(model_of(board));
+  }
+
+  std::string_view causes_of_silence() const override { return "`serial`, `uart` and ps7_init"; }
+  std::string_view causes_of_noise() const override { return "`baud` and `ps_clock_hz`"; }
+
+  void examine(const BoardConfig& board, const Check& check) const override {
+    if (!board.emulated && board.property("hw_server").empty())
+      check("jtag", [] { return check_adapters(); });
+    check("ps7_init", [&] {
+      return board.property("ps7_init").empty() ? "not set, so each test must give PS7_INIT or an .xsa"
+                                                : "set";
+    });
+  }
+
+  bool share_adapters(const BoardConfig& board, const BoardConfig& other) const override {
+    return other.property("hw_server") == board.property("hw_server") &&
+           (board.loader != "openocd" || model_of(other).openocd == model_of(board).openocd);
+  }
+
+  std::string missing_compiler() const override {
+    if (is_installed("arm-none-eabi-gcc")) return "";
+    return "arm-none-eabi-gcc is not on PATH. To build here, install gcc-arm-none-eabi or set "
+           "ACCEPT_TOOLCHAIN_PREFIX.";
+  }
+};
+
+const Zynq kZynq;
+
+}  // namespace
+}  // namespace Accept::zynq

@@ -1,0 +1,190 @@
+#include "runs/bare_metal.hpp"
+
+#include "boards/holder.hpp"
+#include "results/backtrace.hpp"
+#include "results/old_log.hpp"
+#include "runs/argument_paths.hpp"
+#include "runs/file_notes.hpp"
+#include "runs/in_place.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace Accept {
+namespace {
+
+constexpr std::uint64_t kLargestElf = 1 << 30;  // With its debug information.
+
+void refuse_huge_inputs(const BoardPlatform& platform, const std::vector<InputEntry>& inputs,
+                        std::initializer_list<fs::path> others) {
+  std::uint64_t total = 0;
+  std::pair<std::uint64_t, fs::path> largest;
+  const auto add = [&](const fs::path& file) {
+    const std::uint64_t size = fs::is_regular_file(file) ? fs::file_size(file) : 0;
+    total += size;
+    if (size > largest.first) largest = {size, file};
+  };
+  for (const InputEntry& input : inputs) add(input.source);
+  for (const fs::path& file : others) add(file);
+  if (total > platform.most_bytes()) {
+    fail("DATA and INPUTS take {}, and a {} has at most {}. The largest is {}.", format_bytes(total),
+         platform.name(), format_bytes(platform.most_bytes()), largest.second.native());
+  }
+}
+
+Capture run_job(const Job& job, const Description& description, const RunOptions& options) try {
+  return options.rig ? options.rig->run(job, options.listener)
+                     : open_rig(description.boards_file)->run(job, options.listener);
+} catch (const Cancelled&) {
+  throw;
+} catch (const std::exception& error) {
+  Capture capture;
+  capture.problem = error.what();
+  return capture;
+}
+
+// The runtime has no demangler.
+std::string with_readable_type(const std::string& reason) {
+  constexpr std::string_view kPrefix = "uncaught exception ";
+  if (!reason.starts_with(kPrefix)) return reason;
+  const std::size_t end = std::min(reason.find(':'), reason.size());
+  return fmt::format("{}{}{}", kPrefix, demangled(reason.substr(kPrefix.size(), end - kPrefix.size())),
+                     reason.substr(end));
+}
+
+void store_files(const Transcript& transcript, const fs::path& folder, Result& result) {
+  FileNotes notes;
+  std::set<fs::path> filled;
+  for (const auto* files : {&transcript.files, &transcript.outside_files}) {
+    for (const auto& [name, bytes] : *files) {
+      write_file(folder / stored_path_of(name), bytes);
+      notes.stored(name);
+    }
+  }
+  for (const auto& [name, _] : transcript.write_modes) filled.insert(fs::path(name).parent_path());
+  for (const fs::path name : transcript.made_folders) filled.insert(name.parent_path());
+  for (const fs::path name : transcript.made_folders) {
+    if (!filled.contains(name)) notes.dropped(name, "empty folder");
+  }
+  notes.add_to(result);
+}
+
+void report_lost_files(const Transcript& transcript, Result& result) {
+  for (const auto& [name, reason] : transcript.lost_files) {
+    result.notes.push_back(
+        fmt::format("{} lost: {}", name.empty() ? "files of unknown names may be" : name + " is", reason));
+    if (result.status == Status::kPassed) result.end_as(Status::kFailed, result.notes.back());
+  }
+}
+
+void take_marked_run(const Capture& capture, const Description& description, const fs::path& folder,
+                     const InPlace* in_place, Result& result) {
+  const Transcript transcript = decode(capture.token, capture.serial);
+  take_transcript(transcript, description, result);
+  result.reason = with_readable_type(result.reason);
+  if (transcript.ending) {
+    result.backtrace = board_platform(description.platform).backtrace(description.program, transcript.stack);
+  } else {
+    result.reason += ", and did not answer the deadline's interrupt, so any files that it wrote are lost";
+  }
+  report_lost_files(transcript, result);
+  in_place ? in_place->apply(transcript, result) : store_files(transcript, folder, result);
+  write_file(folder / kConsoleFile, transcript.text);
+  save_region_ends(transcript, folder);
+}
+
+void take_plain_run(const Capture& capture, const Description& description, const fs::path& folder,
+                    Result& result) {
+  write_file(folder / kConsoleFile, capture.serial);
+  if (capture.kind == Capture::Kind::kSilent) {
+    take_transcript({}, description, result);
+    if (capture.serial.empty())
+      result.reason += fmt::format(", and no byte came. Check {} of board {}.",
+                                   board_platform(description.platform).causes_of_silence(), capture.board);
+    return;
+  }
+  try {
+    const OldLog log = split_old_log(capture.serial, description.old_counter_hz);
+    result.roi_seconds = log.seconds;
+    result.regions = log.regions;
+    result.status = Status::kPassed;
+  } catch (const std::exception& error) {
+    result.end_as(Status::kRigError, error.what());
+  }
+}
+
+}  // namespace
+
+Job make_job(const Description& d, Phase phase, bool in_place) try {
+  const BoardPlatform& platform = board_platform(d.platform);
+  const std::uint64_t most_bytes = platform.most_bytes();
+  Job job;
+  job.platform = d.platform;
+  job.elf = read_file(d.program, kLargestElf);
+  const bool has_runtime = platform.runtime_id(job.elf).has_value();
+  // CMake's try_run() links without the runtime, and would wait out the time limit.
+  if (!has_runtime && d.until.empty() && d.silence == 0) {
+    fail("{} lacks Accept's runtime, so it has no exit status. Give --until or --silence.",
+         d.program.native());
+  }
+  job.argv = d.args_for(phase);
+  job.argv.insert(job.argv.begin(), d.program.filename());
+  const std::vector<InputEntry> inputs = list_inputs(d);
+  refuse_huge_inputs(platform, inputs, {d.data_for(phase), d.standard_input});
+  for (const InputEntry& input : inputs) {
+    job.files.push_back({input.name, input.source.empty()
+                                         ? std::nullopt
+                                         : std::optional(read_file(input.source, most_bytes))});
+  }
+  if (!d.data_for(phase).empty()) job.data = read_file(d.data_for(phase), most_bytes);
+  if (!d.standard_input.empty()) job.standard_input = read_file(d.standard_input, most_bytes);
+  if (!has_runtime && (job.argv.size() > 1 || !job.files.empty() || !d.standard_input.empty())) {
+    fail("a program without Accept's runtime takes no arguments or files, only DATA");
+  }
+  for (const fs::path& folder : folders_for_arguments(d.args_for(phase), in_place))
+    job.files.push_back({folder, std::nullopt});
+
+  job.timeout = d.timeout;
+  job.board = d.board;
+  job.design = platform.read_design(d.design);
+  job.needs_design = d.needs_design;
+  job.cosimulator = d.cosimulator;
+  job.skip_emulated = d.skip_emulated;
+  job.until = d.until;
+  job.silence = d.silence;
+  return job;
+} catch (const std::exception& error) {
+  throw InputError(error.what());
+}
+
+void BareMetalPlatform::run(const Description& description, const RunOptions& options, Result& result) const {
+  std::optional<InPlace> in_place;
+  if (options.in_place) in_place.emplace(description, options.phase);
+  const Job job = make_job(description, options.phase, options.in_place);
+  result.elf_hash = hash_of(job.elf);
+  result.design_hash = job.design.hash;
+
+  const Capture capture = run_job(job, description, options);
+  result.board = capture.board;
+  result.model = capture.model;
+  result.emulated = capture.emulated;
+  result.started = capture.started;
+  result.ended = capture.ended;
+  if (!options.logs.empty() && capture.started > 0) {
+    for (const std::string& bytes : capture.failed_attempts)
+      result.logs.push_back(save_serial_log(options.logs, description.name, bytes));
+    result.logs.push_back(save_serial_log(options.logs, description.name, capture.serial));
+  }
+
+  using enum Capture::Kind;
+  if (capture.kind == kEnded || capture.kind == kSilent) {
+    if (!capture.token) return take_plain_run(capture, description, options.folder, result);
+    return take_marked_run(capture, description, options.folder, in_place ? &*in_place : nullptr, result);
+  }
+  write_file(options.folder / kConsoleFile, "");
+  result.end_as(capture.kind == kSkipped   ? Status::kSkipped
+                : capture.kind == kRefused ? Status::kFailed
+                                           : Status::kRigError,
+                capture.problem);
+}
+
+}  // namespace Accept

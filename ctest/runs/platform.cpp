@@ -1,0 +1,58 @@
+#include "runs/platform.hpp"
+
+#include <fcntl.h>
+
+#include <algorithm>
+
+#include "results/elf.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace Accept {
+namespace {
+
+std::vector<const Platform*>& registered_platforms() {
+  static std::vector<const Platform*> all;
+  return all;
+}
+
+std::string known_platforms() {
+  std::vector<std::string> names;
+  for (const Platform* platform : registered_platforms()) names.emplace_back(platform->name());
+  std::ranges::sort(names);
+  return join(names, ", ");
+}
+
+}  // namespace
+
+Platform::Platform() { registered_platforms().push_back(this); }
+
+void Platform::debug(const Description& description, int) const {
+  fail("`accept debug` cannot serve {}, which is a program for the {}", description.program.native(), name());
+}
+
+const Platform& platform_named(std::string_view name) {
+  const auto found = std::ranges::find(registered_platforms(), name, &Platform::name);
+  if (found == registered_platforms().end())
+    fail("there is no platform \"{}\" in this version of Accept, which has: {}", name, known_platforms());
+  return **found;
+}
+
+const Platform& platform_of(const fs::path& program) {
+  if (fs::is_directory(program)) fail("{} is a folder, not a file", program.native());
+  const std::optional<unsigned> machine = machine_of(read_some(open_file(program, O_RDONLY).get()));
+  if (!machine) fail("{} is not an ELF file", program.native());
+  for (const Platform* platform : registered_platforms()) {
+    if (platform->recognises(*machine)) return *platform;
+  }
+  fail("{} is a program for {}, and Accept has no platform with that processor. It has: {}.",
+       program.native(), name_of_machine(*machine), known_platforms());
+}
+
+bool runs_on_this_machine(std::string_view platform) {
+  return std::ranges::any_of(registered_platforms(), [&](const Platform* known) {
+    return known->name() == platform && !known->boards();
+  });
+}
+
+}  // namespace Accept
