@@ -98,6 +98,7 @@ void add_compare_command(CLI::App& app) {
       ->add_option("--drift", options->tolerances.drift,
                    "How far a host's speed may move between two occasions (default 0.1)")
       ->check(CLI::Range(0.0, 100.0));
+  command->add_flag("!--no-build", options->build, "Take the new programs as they are");
   command->add_option("--allow", options->tolerances.allowed,
                       "Programs that may vanish or not be compared, as a regular expression");
   command

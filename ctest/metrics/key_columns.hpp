@@ -5,7 +5,7 @@
 
 namespace Accept {
 
-// Gives their values another role than kResult. Lines with equally many values count as one table.
+// Gives their values another role than kResult. Lines of one form count as one table.
 void mark_key_columns(std::vector<TextValue>& values, bool as_words);
 
 }  // namespace Accept

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "support/byte_order_mark.hpp"
 
@@ -13,7 +14,7 @@ bool is_letter(char c) { return std::isalpha(static_cast<unsigned char>(c)) || c
 bool is_blank(char c) { return std::isspace(static_cast<unsigned char>(c)); }
 
 // By rank: a line of semicolons may have commas within its cells.
-constexpr std::string_view kCellSeparators = ";|,";
+constexpr std::string_view kCellSeparators = "\t;|,";
 
 // How much of the text has this shape, where 0 is a digit, 9 one or two, and * any number. 0 if it does not.
 std::size_t length_of_shape(const char* text, std::string_view shape) {
@@ -88,7 +89,7 @@ Scanner::Scanner(const std::string& text, bool as_words)
 void Scanner::begin_line() {
   ++line_;
   line_text_ = {rest_.begin(), std::ranges::find_if(rest_, [](char c) { return c == '\n' || c == '\r'; })};
-  counted_ = 0;
+  is_counting_ = false;
 }
 
 Token Scanner::next() {
@@ -132,11 +133,14 @@ std::size_t Scanner::scan_number_or_text(Token& token) {
 }
 
 unsigned Scanner::column() {
-  if (counted_ == 0) {
+  if (!std::exchange(is_counting_, true)) {
     const auto* const found =
         std::ranges::find_if(kCellSeparators, [&](char c) { return line_text_.find(c) != line_text_.npos; });
     separator_ = found == kCellSeparators.end() ? ' ' : *found;
-    column_ = separator_ == ' ' || line_text_.starts_with('|') ? 0 : 1;
+    // An indent, or a table's left border, begins no column.
+    const bool has_margin = separator_ == '\t' || separator_ == '|';
+    counted_ = has_margin ? std::min(line_text_.find_first_not_of("\t |"), line_text_.size()) : 0;
+    column_ = separator_ == ' ' ? 0 : 1;
     in_quotes_ = false;
   }
   for (; counted_ < line_text_.size() && &line_text_[counted_] <= token_start_; ++counted_) {

@@ -47,6 +47,7 @@ class Scanner {
   const char* token_start_ = nullptr;
   const char* name_end_;  // Digits before this belong to a name, as in float32.
 
+  bool is_counting_ = false;
   std::size_t counted_ = 0;  // How much of the line column() has seen.
   unsigned column_ = 0;
   char separator_ = ' ';

@@ -40,6 +40,13 @@ bool follows_decimal_comma(const Token& token) {
          token.line_text.substr(before.size() - reach, reach + kLongestCell).find(';') != digits.npos;
 }
 
+// Two letters in a row, which no decimal number has.
+bool has_words(std::string_view line) {
+  const auto is_letter = [](unsigned char c) { return std::isalpha(c) || c > 127; };
+  return std::ranges::adjacent_find(line, [&](char a, char b) { return is_letter(a) && is_letter(b); }) !=
+         line.end();
+}
+
 // Stamps all stand as one number, which makes their column a key.
 double number_for(const Token& token) {
   if (token.number) return *token.number;
@@ -87,7 +94,7 @@ class Pairing {
     const bool variant_starts_row = std::exchange(variant_line_, got.line) != got.line;
     if (starts_row != variant_starts_row && !first_shift_) first_shift_.emplace(exact, got);
 
-    TextValue value{number_for(exact), number_for(got), starts_row,
+    TextValue value{number_for(exact), number_for(got), starts_row, starts_row && has_words(exact.line_text),
                     is_chosen() ? Role::kResult : Role::kLeftOut};
     if (!columns_.empty()) unseen_columns_.erase(precise_.column());
     const bool agree =

@@ -11,14 +11,15 @@ enum class Role : std::uint8_t {
   kResult,
   kCounter,       // In a column that counts rows or time, and yet differs.
   kLikelyKey,     // In one that seems to name the rows, and yet differs.
-  kOutsideTable,  // On a line that has none of COLUMNS.
+  kOutsideTable,  // In a title or a total, or on a line that has none of COLUMNS.
   kLeftOut,       // In a key column that agrees, or in one that COLUMNS does not name.
 };
 
 // The two numbers are equal only if the texts agree. A word stands as a number of its own.
 struct TextValue {
   double exact, got;
-  bool starts_row;  // The rows are the precise text's lines.
+  bool starts_row;      // The rows are the precise text's lines.
+  bool line_has_words;  // Set where a row starts.
   Role role;
 };
 

@@ -81,6 +81,13 @@ fs::path AbsoluteOutputs::lock_file_of(const fs::path& path) const {
   return build_folder_ / "accept-locks" / hash_of(path.native());
 }
 
+void AbsoluteOutputs::add_replaced(const FileUses& uses) {
+  for (const auto& [path, use] : uses) {
+    if (use.was_replaced && path.find("/.cache/") == path.npos)
+      stamps_.try_emplace(fs::path(path).lexically_normal());
+  }
+}
+
 std::vector<fs::path> AbsoluteOutputs::written() const {
   std::vector<fs::path> paths;
   for (const auto& [path, stamp] : stamps_) {

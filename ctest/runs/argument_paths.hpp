@@ -3,6 +3,7 @@
 
 #include "runs/execute.hpp"
 #include "runs/file_notes.hpp"
+#include "support/file_watch.hpp"
 
 namespace Accept {
 
@@ -22,6 +23,9 @@ std::vector<fs::path> folders_for_arguments(const std::vector<std::string>& argu
 class AbsoluteOutputs {
  public:
   AbsoluteOutputs(const Description& description, const RunOptions& options);
+
+  // Also those that the program was seen to replace, except in a cache.
+  void add_replaced(const FileUses& uses);
 
   std::vector<fs::path> written() const;
   void copy_to(const fs::path& result_folder, FileNotes& notes) const;

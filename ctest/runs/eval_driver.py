@@ -14,6 +14,9 @@ PYTHON_2 = re.compile(
     r"|has_key|maxint|next|cPickle|StringIO)'|'(map|zip|filter|dict_keys|dict_values)'"
 )
 
+# These ran on in Python 3, to other results.
+CHANGED_IN_3 = re.compile(b"__future__|(map|filter|zip)[(]")
+
 
 def run(script, folders):
     # type: (str, list[str]) -> float
@@ -40,6 +43,17 @@ def run(script, folders):
     return max(0.0, float(score))  # Below 0, the variant did better than the precise program.
 
 
+def hint(script, error):
+    # type: (str, BaseException) -> str
+    cure = "its interpreter with PYTHON python2.7 after EVAL, or with -DACCEPT_PYTHON=python2.7.\n"
+    if sys.version_info[0] == 2 or not os.path.isfile(script):
+        return ""
+    if PYTHON_2.search(str(error)):
+        return "This looks like Python 2. Name " + cure
+    with open(script, "rb") as source:
+        return "If the script is for Python 2, name " + cure if CHANGED_IN_3.search(source.read()) else ""
+
+
 def main(script, precise, relaxed, answer):
     # type: (str, str, str, str) -> int
     try:
@@ -47,10 +61,7 @@ def main(script, precise, relaxed, answer):
     except BaseException as error:  # A script that exits has not scored either.
         frames = [frame for frame in traceback.extract_tb(sys.exc_info()[2]) if frame[0] != "<string>"]
         lines = traceback.format_list(frames) + traceback.format_exception_only(type(error), error)
-        if sys.version_info[0] > 2 and PYTHON_2.search(str(error)):
-            lines.append("This looks like Python 2. Name its interpreter with PYTHON python2.7 after EVAL, ")
-            lines.append("or with -DACCEPT_PYTHON=python2.7.\n")
-        sys.stdout.write("".join(lines))
+        sys.stdout.write("".join(lines) + hint(script, error))
         return 1
     with open(answer, "w") as file:
         file.write(repr(score))

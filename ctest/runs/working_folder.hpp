@@ -16,6 +16,7 @@ class WorkingFolder {
   WorkingFolder(const WorkingFolder&) = delete;
   ~WorkingFolder();
 
+  const fs::path& root() const { return root_; }
   const fs::path& path() const { return path_; }
   std::uint64_t bytes_copied() const { return bytes_copied_; }
 

@@ -31,17 +31,27 @@ constexpr PathCall kPathCalls[] = {
     {SYS_execveat, 1, kRead},     {SYS_newfstatat, 1, kProbed}, {SYS_statx, 1, kProbed},
     {SYS_faccessat, 1, kProbed},  {SYS_faccessat2, 1, kProbed}, {SYS_readlinkat, 1, kProbed},
 #ifdef SYS_open
-    {SYS_open, 0, kRead, true},   {SYS_creat, 0, kWritten},     {SYS_stat, 0, kProbed},
+    {SYS_open, 0, kRead, true},   {SYS_creat, 0, kReplaced},    {SYS_stat, 0, kProbed},
     {SYS_lstat, 0, kProbed},      {SYS_access, 0, kProbed},     {SYS_readlink, 0, kProbed},
 #endif
 };
 
 // For the calling thread and the processes that it starts. Returns the listener, or -1.
-int hold_path_calls() {
+int hold_path_calls(bool only_replacing) {
   std::vector<sock_filter> filter{BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, nr))};
   for (const PathCall& call : kPathCalls) {
-    filter.push_back(BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, static_cast<unsigned>(call.number), 0, 1));
-    filter.push_back(BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_USER_NOTIF));
+    std::vector<sock_filter> steps{BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_USER_NOTIF)};
+    if (only_replacing && call.has_flags) {
+      const auto flags =
+          static_cast<unsigned>(offsetof(seccomp_data, args) + (call.path + 1) * sizeof(std::uint64_t));
+      steps = {BPF_STMT(BPF_LD | BPF_W | BPF_ABS, flags), BPF_JUMP(BPF_JMP | BPF_JSET | BPF_K, O_TRUNC, 0, 1),
+               steps[0], BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW)};
+    } else if (only_replacing && call.kind != kReplaced) {
+      continue;
+    }
+    filter.push_back(BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, static_cast<unsigned>(call.number), 0,
+                              static_cast<std::uint8_t>(steps.size())));
+    filter.insert(filter.end(), steps.begin(), steps.end());
   }
   filter.push_back(BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW));
   const sock_fprog program{static_cast<unsigned short>(filter.size()), filter.data()};
@@ -77,10 +87,12 @@ bool note_call(const seccomp_notif& request, const std::vector<std::string>& ign
   if (std::ranges::any_of(ignored, [&](const std::string& one) { return as_folder.starts_with(one); }))
     return true;
   const auto flags = call.has_flags ? arguments[call.path + 1] : 0;
-  const FileUse::Kind kind =
-      (flags & O_ACCMODE) == O_WRONLY || (flags & (O_TRUNC | O_EXCL)) ? kWritten : call.kind;
+  const FileUse::Kind kind = flags & O_TRUNC                                       ? kReplaced
+                             : (flags & O_ACCMODE) == O_WRONLY || (flags & O_EXCL) ? kWritten
+                                                                                   : call.kind;
   FileUse& use = uses.try_emplace(path, FileUse{kProbed}).first->second;
   if (use.kind == kProbed) use = {kind, kind == kRead ? stamp_of(path) : ""};
+  use.was_replaced = use.was_replaced || kind == kReplaced;
   return true;
 }
 
@@ -95,7 +107,7 @@ void FileWatch::ignore(const fs::path& path) {
 void FileWatch::start(const std::function<void()>& spawn) {
   std::promise<int> listener;
   const std::jthread spawner([&] {
-    listener.set_value(hold_path_calls());
+    listener.set_value(hold_path_calls(only_replacing_));
     spawn();
   });
   if (const int fd = listener.get_future().get(); fd >= 0) {

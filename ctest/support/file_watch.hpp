@@ -16,18 +16,21 @@ struct FileUse {
   enum class Kind {
     kProbed,  // As by stat(2).
     kRead,
-    kWritten,  // Before it was read, if it was.
+    kWritten,   // Before it was read, if it was.
+    kReplaced,  // The same, from its start.
   };
 
   Kind kind;
-  std::string stamp{};  // At the time of the first read.
+  std::string stamp{};        // At the time of the first read.
+  bool was_replaced = false;  // At any time.
 };
 using FileUses = std::map<std::string, FileUse>;  // By absolute path.
 
 // For one child and its descendants.
 class FileWatch {
  public:
-  FileWatch() = default;
+  // With `only_replacing`, no other call is held up.
+  explicit FileWatch(bool only_replacing = false) : only_replacing_(only_replacing) {}
   FileWatch(const FileWatch&) = delete;
   ~FileWatch() { finish(); }
 
@@ -43,6 +46,7 @@ class FileWatch {
  private:
   void serve(int listener);
 
+  bool only_replacing_;
   std::optional<FileUses> uses_ = FileUses();
   std::vector<std::string> ignored_{"/dev/", "/proc/", "/run/", "/sys/", "/etc/ld.so.cache/"};
   Pipe stop_;

@@ -6,6 +6,8 @@
 
 #include "experiments/analysis/analysis.hpp"
 #include "experiments/plan/machine.hpp"
+#include "experiments/store/reads.hpp"
+#include "runs/build.hpp"
 #include "support/error.hpp"
 
 namespace Accept::experiments {
@@ -30,15 +32,26 @@ void relocate(Description& d, const fs::path& folder) {
   d.build_folder = folder;
 }
 
-// A program that is absent, or a copy that would run the original's libraries, must not pass for measured.
-void refuse_if_unfit(Trial& trial, const fs::path& original, const fs::path& folder) {
-  if (!fs::exists(trial.description.program))
-    return trial.give_up(Status::kRigError, fmt::format("it is not built. Build {} first.", folder.native()));
+// A program that is absent or stale must not pass for measured.
+void refuse_if_unbuilt(Trial& trial) {
+  const Description& d = trial.description;
+  if (!d.build_error.empty()) trial.give_up(Status::kFailed, d.build_error);
+  if (!fs::exists(d.program))
+    trial.give_up(Status::kRigError,
+                  fmt::format("it is not built. Build {} first.", d.build_folder.native()));
+}
+
+// Nor must a copy that runs the original's libraries, plug-ins or helpers.
+void refuse_if_it_used(const fs::path& original, Trial& trial) {
+  const fs::path& folder = trial.description.build_folder;
   if (std::error_code absent; fs::equivalent(original, folder, absent)) return;
-  for (const auto& [file, _] : trial.identity.stamps) {
-    if (file.starts_with((original / "").native()) && !file.starts_with((folder / "").native()))
-      trial.give_up(Status::kRigError,
-                    fmt::format("{} is a copy, and its program would load {}", folder.native(), file));
+  for (const std::string& file : files_read(trial.store, trial.reads())) {
+    if (is_within(fs::weakly_canonical(file), fs::weakly_canonical(original)) && !is_within(file, folder)) {
+      trial.give_up(
+          Status::kRigError,
+          fmt::format("{} is a copy, and its program reads {}. Build the old version in a folder of its own.",
+                      folder.native(), file));
+    }
   }
 }
 
@@ -52,6 +65,7 @@ Alternation::Alternation(const std::array<fs::path, 2>& folders, const Alternati
   runner_.emplace(host_context(), own_writer_name(), session.listener());
   run_first_repetitions();
   for (Side& side : sides_) {
+    for (const auto& [_, trial] : side.trials) refuse_if_it_used(side.original_folder, *trial);
     for (Study& study : side.testbed.studies) {
       for (const Phase phase : {Phase::kTraining, Phase::kTest})
         std::ranges::move(analyse(side.testbed, study, phase, session.listener()),
@@ -75,14 +89,17 @@ void Alternation::plan(const std::array<fs::path, 2>& folders) {
     const fs::path folder = fs::canonical(folders[i]);
     sides_[i].testbed.hardware = cpu_name();
     for (Family& family : families[i]) {
-      const fs::path original = family.front().build_folder;
-      for (Description& program : family) relocate(program, folder);
+      sides_[i].original_folder = family.front().build_folder;
+      for (Description& program : family) {
+        if (i == 1 && settings_.checks_build) program.build_error = build_error(program, session_.listener());
+        relocate(program, folder);
+      }
       Study& study = add_study(sides_[i].testbed, family, identifier,
                                Store(stores_.path() / std::to_string(i)), kFirstRepetitions,
                                with_test_inputs.contains(family.front().name) ? kFirstRepetitions : 0);
       for (std::deque<Trial>* trials : {&study.training, &study.test}) {
         for (Trial& trial : *trials) {
-          refuse_if_unfit(trial, original, folder);
+          refuse_if_unbuilt(trial);
           sides_[i].trials[{trial.description.name, std::string(name_of(trial.phase))}] = &trial;
         }
       }

@@ -13,10 +13,10 @@ namespace Accept::experiments {
 struct AlternationSettings {
   double seconds = 10;  // For each program, unless its first dozen pairs of runs take longer.
   int cores_per_run = 1;
+  bool checks_build = false;  // The new folder has just been built, and a program may have failed to.
 };
 
-// It takes the programs as they are, since a build could turn the old ones into new. Neither folder is
-// changed.
+// Its runs are stored in neither folder.
 class Alternation {
  public:
   // Runs each program a few times, and scores the variants.
@@ -32,6 +32,7 @@ class Alternation {
   using Key = std::pair<std::string, std::string>;  // A program's name and phase.
 
   struct Side {
+    fs::path original_folder;  // Where it was configured.
     Testbed testbed;
     std::map<Key, Trial*> trials;
     Findings findings;

@@ -200,7 +200,11 @@ std::vector<Comparison> compare(const Findings& before, const Findings& after, c
       comparisons.push_back({match.mapped(), &series});
       tests += series.error ? 2 : 1;
     } else if (series.phase != "test") {
-      comparisons.push_back({.before = nullptr, .after = &series, .remark = "it is new"});
+      const bool broke = fails(series) && (!series.is_variant() || series.runs.front().started == 0);
+      comparisons.push_back({.before = nullptr,
+                             .after = &series,
+                             .broke = broke,
+                             .remark = broke ? series.reason : "it is new"});
     }
   }
   if (tests == 0) fail("the two experiments have no program in common on the same platform");

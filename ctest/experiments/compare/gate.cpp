@@ -2,24 +2,39 @@
 
 #include <fmt/core.h>
 
+#include "experiments/store/reads.hpp"
+#include "runs/build.hpp"
 #include "support/text.hpp"
 
 namespace Accept::experiments {
 namespace {
 
-// Results must not vouch for a program, an input or a design that has changed since they were taken.
-void mark_outdated(Findings& findings, const fs::path& build_folder) {
-  if (!fs::exists(build_folder / "accept-runs/index.txt")) return;
+// A copy's build files still lead to the original.
+bool is_original_build_folder(const fs::path& folder) {
+  if (!fs::exists(folder / "accept-runs/index.txt")) return false;
+  const std::vector<Description> programs = load_descriptions(folder);
+  std::error_code absent;
+  return programs.empty() || fs::equivalent(programs.front().build_folder, folder, absent);
+}
+
+// Results must not vouch for a program, or for anything that it reads, that has changed since they were
+// taken.
+void mark_outdated(Findings& findings, const fs::path& build_folder, bool was_built,
+                   const Listener& listener) {
+  const std::vector<Description> programs = load_descriptions(build_folder);
   Identifier identifier;
-  for (const Description& program : load_descriptions(build_folder)) {
-    std::error_code absent;
-    if (!fs::equivalent(program.build_folder, build_folder, absent) || !fs::exists(program.program)) continue;
-    for (Series& series : findings.series) {
-      if (series.name != program.name) continue;
+  for (Series& series : findings.series) {
+    const auto program = std::ranges::find(programs, series.name, &Description::name);
+    if (program == programs.end()) {
+      series.is_outdated = true;
+    } else if (series.is_measured() && (was_built || fs::exists(program->program))) {
       const Identity now =
-          identifier.identify(program, series.phase == "test" ? Phase::kTest : Phase::kTraining, "");
+          identifier.identify(*program, series.phase == "test" ? Phase::kTest : Phase::kTraining, "");
+      const std::string& reads = series.runs.front().reads;
       series.is_outdated = now.elf_hash != series.elf_hash || now.inputs_hash != series.inputs_hash ||
-                           now.design_hash != series.design_hash;
+                           now.design_hash != series.design_hash ||
+                           (!reads.empty() && !reads_are_unchanged(Store(build_folder), reads)) ||
+                           (was_built && !build_error(*program, listener).empty());
     }
   }
 }
@@ -29,26 +44,26 @@ int conclude(const std::vector<Comparison>& comparisons) {
   return passes(comparisons) ? 0 : 1;
 }
 
-int time_in_alternation(const GateSettings& settings) try {
-  Session session;
-  session.note("timing the old and the new programs in turns");
-  Alternation runs({settings.before, settings.after}, settings.alternation, session);
-  return conclude(compare(runs.before(), runs.after(), settings.tolerances,
-                          [&](const Series& series) { return runs.run_more(series); }));
-} catch (const Cancelled&) {
-  return 128 + Session::signal_caught();
-}
-
 }  // namespace
 
-int run_gate(const GateSettings& settings) {
+int run_gate(GateSettings settings) try {
   const Pattern valid(settings.tolerances.allowed);
-  if (is_native_build(settings.before) && is_native_build(settings.after))
-    return time_in_alternation(settings);
+  Session session;
+  const bool is_original = is_original_build_folder(settings.after), builds = settings.build && is_original;
+  if (builds) build_programs(settings.after, session.listener());
+  if (is_native_build(settings.before) && is_native_build(settings.after)) {
+    session.note("timing the old and the new programs in turns");
+    settings.alternation.checks_build = builds;
+    Alternation runs({settings.before, settings.after}, settings.alternation, session);
+    return conclude(compare(runs.before(), runs.after(), settings.tolerances,
+                            [&](const Series& series) { return runs.run_more(series); }));
+  }
   const Findings before = load_findings(settings.before);
   Findings after = load_findings(settings.after);
-  mark_outdated(after, settings.after);
+  if (is_original) mark_outdated(after, settings.after, builds, session.listener());
   return conclude(compare(before, after, settings.tolerances));
+} catch (const Cancelled&) {
+  return 128 + Session::signal_caught();
 }
 
 }  // namespace Accept::experiments

@@ -1,9 +1,10 @@
 #include "experiments/report/files.hpp"
 
-#include <fmt/core.h>
+#include <fcntl.h>
 
 #include "experiments/report/tables.hpp"
 #include "experiments/store/store.hpp"
+#include "support/error.hpp"
 
 namespace Accept::experiments {
 
@@ -15,8 +16,15 @@ void save_findings(const Findings& findings) {
 }
 
 void withdraw_findings(const fs::path& build_folder) {
-  if (!fs::exists(build_folder / "results.json")) return;
-  for (const char* name : {"results.csv", "summary.csv", "results.json"}) {
+  constexpr std::string_view kCsvStart = "name,benchmark,platform,emulated,phase,";
+  constexpr std::pair<const char*, std::string_view> kFiles[] = {
+      {"results.json", "{\n \"build_folder\": "}, {"results.csv", kCsvStart}, {"summary.csv", kCsvStart}};
+  for (const auto& [name, start] : kFiles) {
+    const fs::path file = build_folder / name;
+    if (fs::exists(file) && !read_some(open_file(file, O_RDONLY).get()).starts_with(start))
+      fail("{} is not as `accept exp` writes it, and would be replaced. Move it away.", file.native());
+  }
+  for (const auto& [name, _] : kFiles) {
     if (fs::exists(build_folder / name))
       fs::rename(build_folder / name, Store(build_folder).root() / fmt::format("previous-{}", name));
   }

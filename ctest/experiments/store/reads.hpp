@@ -10,6 +10,9 @@ namespace Accept::experiments {
 // Stores the list, and returns its name. Empty if the watch may have missed a file.
 std::string record_reads(const Store& store, FileWatch& watch);
 
+// Those of a list that were opened.
+std::vector<std::string> files_read(const Store& store, const std::string& name);
+
 // False for an empty name. Each list is checked once in a process.
 bool reads_are_unchanged(const Store& store, const std::string& name);
 

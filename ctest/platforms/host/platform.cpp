@@ -14,6 +14,7 @@
 #include "runs/argument_paths.hpp"
 #include "runs/working_folder.hpp"
 #include "support/error.hpp"
+#include "support/file_watch.hpp"
 #include "support/process.hpp"
 #include "support/text.hpp"
 
@@ -83,7 +84,7 @@ void run_on_host(const Description& description, const RunOptions& options, Resu
   const Fd wire = memory_file();
   const Fd input =
       open_file(description.standard_input.empty() ? "/dev/null" : description.standard_input, O_RDONLY);
-  const AbsoluteOutputs absolute_outputs(description, options);
+  AbsoluteOutputs absolute_outputs(description, options);
 
   Command command{description.args_for(options.phase), working ? working->path() : fs::path()};
   command.arguments.insert(command.arguments.begin(), description.program);
@@ -93,7 +94,12 @@ void run_on_host(const Description& description, const RunOptions& options, Resu
       {0, input.get()}, {1, console.get()}, {2, console.get()}, {handover::kWireFd, wire.get()}};
   command.group = options.group;
   command.inherited = options.environment;
-  command.watch = options.watch;
+  // With no OUTPUT or eval.py, every file counts in a score, wherever the program puts it.
+  const bool all_files_count = working && description.output.empty() && description.eval.empty() &&
+                               (!description.metric.empty() || options.folder_is_scratch);
+  std::optional<FileWatch> own_watch;
+  command.watch = all_files_count && !options.watch ? &own_watch.emplace(true) : options.watch;
+  if (own_watch) own_watch->ignore(working->root());
   const HostRecord record;
   command.descriptors.push_back({handover::kRecordFd, record.fd()});
   if (data) command.descriptors.push_back({handover::kDataFd, data.get()});
@@ -107,6 +113,7 @@ void run_on_host(const Description& description, const RunOptions& options, Resu
     status = await_program(process, description.timeout, folder / kConsoleFile, options.listener, result);
   }
   result.ended = unix_time();
+  if (all_files_count) absolute_outputs.add_replaced(command.watch->finish().value_or(FileUses()));
   close_or_fail(std::move(console), "the console text");
   if (!options.folder_is_scratch) require_room_in(folder);
   for (const fs::path& file : absolute_outputs.written()) require_room_in(file.parent_path());

@@ -1,5 +1,6 @@
 // The repository's own benchmarks, as the zynq preset builds them.
 #include "bench.hpp"
+#include "results/owned_files.hpp"
 
 namespace Accept::tests {
 namespace {
@@ -15,7 +16,7 @@ std::map<std::string, std::string> run_npu_tests(const Words& options, const Wor
   std::map<std::string, std::string> outputs;
   for (const fs::path& path :
        std::vector<fs::path>(fs::recursive_directory_iterator(build / "results"), {})) {
-    if (!fs::is_regular_file(path)) continue;
+    if (!fs::is_regular_file(path) || path.filename() == kRecordFile) continue;
     const std::string name = path.lexically_relative(build);
     if (path.filename() == kResultFile) {
       const Result result = load_result(path.parent_path());

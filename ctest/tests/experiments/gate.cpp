@@ -55,7 +55,6 @@ TEST_CASE("stored results pass only if every program was compared", "[gate]") {
 
   // But not a program that has changed since.
   set(subject, 500, 98);
-  REQUIRE_RUNS(subject.build());
   check_fails(gate(), "it has changed since `accept exp` ran");
   REQUIRE_RUNS(subject.exp({"-R", "other"}));
   check_fails(gate(), "it has vanished");
@@ -87,12 +86,11 @@ TEST_CASE("two host build folders are timed in turns on one core", "[gate]") {
   set(subject, 40, 98);
   REQUIRE_RUNS(subject.configure());
   const fs::path old = subject.source.parent_path() / "old build";
-  check_fails(compare_command(subject, subject.binary), "it is not built");
+  check_fails(compare_command(subject, subject.binary, {"--no-build"}), "it is not built");
   REQUIRE_RUNS(subject.build());
   fs::copy(subject.binary, old, fs::copy_options::recursive);
   const auto gate_after = [&](int fast, int rough) {
     set(subject, fast, rough);
-    REQUIRE_RUNS(subject.build());
     subject.take_marks();
     return compare_command(subject, old);
   };
@@ -111,6 +109,30 @@ TEST_CASE("two host build folders are timed in turns on one core", "[gate]") {
   subject.write_lists(replace_all(kTwoBenchmarks, "other", "renamed"));
   check_fails(gate_after(40, 98), "it has vanished");
   REQUIRE_RUNS(compare_command(subject, old, {"--allow", "other"}));
+
+  subject.write_lists(std::string(kTwoBenchmarks) + "accept_add_benchmark(added SOURCES work.c EXIT_CODE 3)");
+  check_fails(gate_after(40, 98), "exit status 0, expected 3");
+  subject.write_lists(kTwoBenchmarks);
+  subject.write("settings.h", "junk");
+  check_fails(compare_command(subject, old), "does not build");
+}
+
+TEST_CASE("a change in what a program loads does not pass for no change", "[gate]") {
+  const Subject subject("plug-in", "host", R"(
+    add_library(plugin MODULE plugin.c)
+    accept_add_benchmark(b SOURCES work.c)
+    target_compile_definitions(b PRIVATE [[WITH="edit.h"]] "PLUGIN=\"$<TARGET_FILE:plugin>\"")
+    target_link_libraries(b PRIVATE dl)
+    add_dependencies(b plugin))");
+  subject.write("edit.h", "void* dlopen(const char*, int); if (!dlopen(PLUGIN, 1)) abort();");
+  subject.write("plugin.c", "int edition = 1;");
+  REQUIRE_RUNS(subject.configure());
+  REQUIRE_RUNS(subject.exp({}));
+  const fs::path old = subject.source.parent_path() / "old build";
+  fs::copy(subject.binary, old, fs::copy_options::recursive);
+  subject.write("plugin.c", "int edition = 2;");
+  check_fails(compare_command(subject, old), "is a copy, and its program reads");
+  check_fails(compare_command(subject, old / "results.json"), "it has changed since");
 }
 
 TEST_CASE("results of the first release open, and compare", "[gate]") {

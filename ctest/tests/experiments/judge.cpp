@@ -22,6 +22,7 @@ TEST_CASE("CTest and an experiment agree on every variant", "[judge]") {
     accept_add_variant(k rough DEFINITIONS COST=25 ANSWER=75)
     accept_add_variant(k lenient DEFINITIONS COST=10 ANSWER=60 MAX_ERROR 0.5)
     accept_add_variant(k file DEFINITIONS COST=5 WRITTEN=2)
+    accept_add_variant(k elsewhere DEFINITIONS COST=5 "ELSEWHERE=\"${PROJECT_SOURCE_DIR}/fixed.txt\"")
     accept_add_variant(k typo SWEEP NOT_USED 1 2)
     accept_add_benchmark(text SOURCES work.c METRIC rmse OUTPUT stdout.txt COLUMNS 1)
     accept_add_variant(text file DEFINITIONS COST=5 WRITTEN=2)
@@ -33,9 +34,14 @@ TEST_CASE("CTest and an experiment agree on every variant", "[judge]") {
     accept_add_variant(cost lower DEFINITIONS COST=50 ANSWER=90)
     accept_add_benchmark(absent SOURCES work.c EVAL eval.py PYTHON python0.9)
     accept_add_variant(absent v DEFINITIONS COST=50))");
-  subject.write(
-      "edit.h",
-      "#ifndef WRITTEN\n#define WRITTEN 1\n#endif\nfprintf(fopen(\"out.txt\", \"w\"), \"%d\", WRITTEN);");
+  subject.write("edit.h", R"(
+    #ifndef WRITTEN
+    #define WRITTEN 1
+    #endif
+    fprintf(fopen("out.txt", "w"), "%d", WRITTEN);
+    #ifdef ELSEWHERE
+    fputs("garbage", fopen(ELSEWHERE, "w"));
+    #endif)");
   subject.write("eval.py",
                 "def load(): return float(open('output.txt').read())\ndef score(a, b): return b / a - 1\n");
   REQUIRE_RUNS(subject.configure());
@@ -52,6 +58,7 @@ TEST_CASE("CTest and an experiment agree on every variant", "[judge]") {
              Contains("Worth having on host: k.fine, k.lenient, text.file, bare.exact, cost.lower\n"));
   CHECK_THAT(subject.series("k.rough").reason, Contains("25.00% is above MAX_ERROR, 5.00%"));
   CHECK_THAT(subject.series("k.file").reason, Contains("out.txt differs, and nothing scores it"));
+  CHECK_THAT(subject.series("k.elsewhere").reason, Contains("fixed.txt differs"));
   CHECK_THAT(subject.series("k.twin").reason, Contains("the same program as k.fine"));
   CHECK_THAT(subject.series("absent.v").reason, Contains("python0.9 was not found"));
   CHECK(subject.result("cost.lower").error == 0);
@@ -60,6 +67,11 @@ TEST_CASE("CTest and an experiment agree on every variant", "[judge]") {
     CHECK_THAT(output, Contains("bare.garbage: its output differs (stdout.txt) and nothing scores it") &&
                            Contains("bare.file: its output differs (out.txt)"));
   }
+
+  write_file(subject.binary / "summary.csv", "mine");
+  CHECK_THAT(subject.exp(kOnce).output, Contains("summary.csv is not as"));
+  CHECK(read_file(subject.binary / "summary.csv") == "mine");
+  fs::remove(subject.binary / "summary.csv");
 
   REQUIRE_RUNS(subject.exp({"--max-error", "0.3", "-R", "^k"}));
   CHECK(subject.series("k.rough").verdict == Verdict::kOptimal);
@@ -158,6 +170,11 @@ def score(a, b): return WEIGHT * SCALE * float(os.environ.get('BIAS', 1)) * (a -
   check(1, true);
   check(1, false, {"SSH_TTY=/dev/pts/7", "SHLVL=9"});
   edit("weight.txt", "2", 2, false);
+  fs::last_write_time(subject.source / "helpers/settings.py",
+                      fs::file_time_type::clock::now() - std::chrono::hours(1));
+  REQUIRE_RUNS(
+      run({{"python3", "-m", "compileall", "--invalidation-mode=timestamp", "helpers"}, subject.source}));
+  edit("weight.txt", "2.0", 2, false);
   edit("helpers/settings.py", "SCALE = 2", 4, false);
   edit("data/factor.txt", "2", 8, false);
   edit("data/loss.txt", "1", 8, false);

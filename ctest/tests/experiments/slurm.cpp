@@ -134,12 +134,13 @@ void check_both_platforms_at_once(const Subject& host, const Subject& zynq) {
 void check_packing_and_edits(const Subject& host) {
   const Words options{"--slurm", "--reps=40", "--test-reps=0", "--pack=1000"};
   const std::size_t before = Cluster::jobs().size();
-  REQUIRE_RUNS(host.exp(options));
+  const Words as_before{"GATE=" + (host.source / "gate").native()};
+  REQUIRE_RUNS(host.exp(options, as_before));
   CHECK(Cluster::jobs().size() == before + 1);
 
   // Where an edited variant lands on another node, its baseline is timed there too.
   host.write("edit.h", "puts(\"\");");
-  REQUIRE_RUNS(host.exp(options));
+  REQUIRE_RUNS(host.exp(options, as_before));
   check_same_nodes(host.findings(), 40);
 }
 

@@ -109,6 +109,41 @@ TEST_CASE("an index, a date or a time stamp does not dilute an error") {
   CHECK(measure_error(metric, "o", stamped(1'798'800'000, 1), stamped(1'798'800'001, 0.5)) >= Approx(alone));
 }
 
+TEST_CASE("a key need not be in order, nor a table regular") {
+  const std::string metric = GENERATE("mean-relative-error", "row-relative-error");
+  // A shuffled id, a time that falls, one that jitters, a row of a sparse matrix, and the result.
+  for (const std::string form :
+       {"{0} {4}", "{1} {4}", "{2}.5 {4}", "{3} {0} {4}", "{4} {4} {4} {4} {0} {4}", "ragged"}) {
+    const auto output = [&](int rows, double gain) {
+      return table_of(rows, [&](int i) {
+        const double result = gain * std::sin(i + 1);
+        if (form == "ragged")
+          return fmt::format("{} {}{}", i, result, i * i % 7 < 2 ? "" : fmt::format(" {}", -result));
+        return fmt::format(fmt::runtime(form), 1 + i * 617 % 1000, 1'798'000'000 - i * i,
+                           1'798'000'000'000 + i * i % 89, i * i % 13, result);
+      });
+    };
+    INFO(form);
+    CHECK(measure_error(metric, "o", output(1000, 1), output(1000, 0.5)) == Approx(0.5));
+  }
+  CHECK(measure_error(metric, "o", "1000 0.5\n2000 0.7\n", "1000 9\n2000 9\n") == 1);
+  CHECK(measure_error(metric, "o", "1798000000 0.5 0.7", "1798000000 9 9") == 1);
+}
+
+TEST_CASE("neither a long table nor fixed words drown out what differs") {
+  const std::string values = table_of(1000, [](int i) { return fmt::format("{}", std::sin(i)); });
+  CHECK(measure_error("mean-relative-error", "o", values + "mismatches: 0", values + "mismatches: 1000") ==
+        1);
+  const std::string labels = table_of(200, [](int i) { return i % 3 ? "cat" : "dog"; });
+  CHECK(measure_error("miss-rate", "o", labels + "checked 200 rows: PASS",
+                      labels + "checked 200 rows: FAIL") == 0.25);
+  const auto sentences = [](const char* label) {
+    return table_of(
+        5, [&](int i) { return fmt::format("sample {}: {} is the class of this sample", i, label); });
+  };
+  CHECK(measure_error("miss-rate", "o", sentences("cat"), sentences("dog")) == 1);
+}
+
 TEST_CASE("a column of results that looks like a key is still scored") {
   const auto squares = [](double gain) {
     return table_of(100, [&](int i) { return fmt::format("{} {}", i + 1, gain * (i + 1) * (i + 1)); });
@@ -128,6 +163,8 @@ TEST_CASE("COLUMNS chooses the values of a table") {
   CHECK(error("t name y\n12:00:01 a 10 5\n", "t name y\n12:00:09 a 11 9\n", {3}) == Approx(0.1));
   CHECK(error("2027-01-02 12:00:01,\"a, b\",10,20\n", "2027-01-02 12:00:01,\"a, b\",11,26\n", {3, 4}) ==
         Approx(0.2));
+  CHECK(error("New York, NY\t5\t10\n\tRome\t\t10\n", "New York, NY\t5\t11\n\tRome\t\t11\n", {3}) ==
+        Approx(0.1));
   CHECK(error("| 5 | 10 |\n", "| 9 | 11 |\n", {2}) == Approx(0.1));
   CHECK(error("1 2 10\nsum 10\n", "1 2 10\nsum 15\n", {3}) == Approx(0.5));
   CHECK(measure_error("miss-rate", "o", "cat 0.9\ndog 0.8\n", "cat 0.7\ncat 0.6\n", {1}) == 0.5);
