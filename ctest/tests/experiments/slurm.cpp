@@ -127,7 +127,8 @@ void check_both_platforms_at_once(const Subject& host, const Subject& zynq) {
   for (const Series& series : on_boards.series) {
     for (const Run& run : series.runs) CHECK((run.slurm_job + run.node).empty());
   }
-  CHECK_THAT(host.exp(options, {"GATE=" + gate.native()}).output, Contains("0 runs were done and 48 were stored"));
+  CHECK_THAT(host.exp(options, {"GATE=" + gate.native()}).output,
+             Contains("0 runs were done and 48 were stored"));
 }
 
 void check_packing_and_edits(const Subject& host) {
@@ -211,7 +212,7 @@ TEST_CASE("host runs go through Slurm while Zynq runs go to two boards", "[slurm
     accept_add_benchmark(b SOURCES work.c METRIC mean-relative-error)
     accept_add_variant(b v DEFINITIONS COST=50 [[WITH="edit.h"]])
     accept_run_on_zynq(b)
-    if(NOT ACCEPT_ZYNQ)
+    if(NOT CMAKE_CROSSCOMPILING)
       add_library(dies SHARED dies.c)
     endif())";
   const Subject host("slurm 100%a", "host", kLists), zynq("slurm", "zynq", kLists);
