@@ -1,4 +1,5 @@
 // The line between the core and a port. A port also defines the clock functions of <accept/runtime.h>.
+// The core needs no C++ library, and `int` may have 16 bits.
 #pragma once
 
 #include "core/region_log.hpp"
@@ -28,8 +29,8 @@ class RegionLock {
 
 void region_ended();
 
-// The bytes of console text that have left stdio.
-std::uint64_t console_size();
+// The bytes of console text that the program has printed, with those that stdio still holds.
+uint64_t console_size();
 
 // Flushes stdio, calls core::report_end("failure", ...) and stops the program.
 [[noreturn]] void end_in_failure(const char* reason);
@@ -46,7 +47,16 @@ bool in_region();
 // Ends an open region, so that a program may call exit() inside one.
 void close_regions();
 
+// A run's last line, which a board repeats in case the runner missed it.
+struct EndLine {
+  wire::Writer writer;  // As it was before the line.
+  const char* ending;
+  uint8_t status;
+
+  void send() const { wire::Writer(writer).line("end", ending, uint64_t{status}); }
+};
+
 // Sends the last line. `ending` is "exit", "failure", "fault" or "timeout".
-void report_end(const char* ending, int status, const char* reason);
+EndLine report_end(const char* ending, int status, const char* reason);
 
 }  // namespace Accept::core

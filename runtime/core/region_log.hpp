@@ -2,36 +2,40 @@
 // each update takes effect with its last one.
 #pragma once
 
-#include <atomic>
-#include <cstddef>
-#include <cstdint>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "core/limits.hpp"
 
 namespace Accept::core {
+
+// Not __atomic_signal_fence, which Clang cannot compile for every processor.
+inline void compiler_barrier() { asm volatile("" ::: "memory"); }
 
 struct RegionLog {
   // Where in the console text regions ended. ACCEPT left a line break there, and its eval.py scripts count
   // on it.
   struct Place {
-    std::uint64_t offset, regions;
+    uint64_t offset, regions;
   };
-  static constexpr std::size_t kPlacesPerLine = 64;
+  static constexpr size_t kPlacesPerLine = ACCEPT_PLACES_PER_LINE;
 
-  std::uint64_t regions;
-  std::uint64_t ticks_by_parity[2];
-  std::size_t place_count;
+  uint64_t regions;
+  uint64_t ticks_by_parity[2];
+  size_t place_count;
   Place places[kPlacesPerLine];  // The latest. Earlier ones have gone on the wire.
 
-  std::uint64_t ticks() const { return ticks_by_parity[regions % 2]; }
+  uint64_t ticks() const { return ticks_by_parity[regions % 2]; }
 
-  void add_region(std::uint64_t duration) {
+  void add_region(uint64_t duration) {
     ticks_by_parity[(regions + 1) % 2] = ticks() + duration;
-    std::atomic_signal_fence(std::memory_order_release);
+    compiler_barrier();
     ++regions;
   }
 
-  void add_place(std::uint64_t offset) {
+  void add_place(uint64_t offset) {
     places[place_count] = {offset, 1};
-    std::atomic_signal_fence(std::memory_order_release);
+    compiler_barrier();
     ++place_count;
   }
 };

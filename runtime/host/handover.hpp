@@ -17,6 +17,9 @@ constexpr int kWireFd = 60;
 constexpr int kDataFd = 61;
 constexpr int kRecordFd = 62;
 
+// Where a program finds DATA, as the manual promises.
+constexpr std::uintptr_t kDataAddress = 0x08000000;
+
 // The wire is a new file that carries no console text, so a fixed token is enough.
 constexpr std::uint64_t kToken = 1;
 

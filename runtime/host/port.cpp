@@ -5,6 +5,7 @@
 #include <accept/runtime.h>
 #include <fcntl.h>
 #include <pthread.h>
+#include <stdio_ext.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -15,11 +16,11 @@
 #include <cerrno>
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 #include <ctime>
 
 #include "host/handover.hpp"
 #include "host/signals.hpp"
-#include "zynq/block.hpp"
 
 extern "C" [[noreturn]] void __real__exit(int status);
 
@@ -38,13 +39,14 @@ void send(const char* bytes, std::size_t size) {
   if (getpid() == reporting_process && !closed) closed = write(handover::kWireFd, bytes, size) < 0;
 }
 
-constinit wire::Writer writer(send, handover::kToken);
+wire::LineBuffer line_buffer;
+constinit wire::Writer writer(send, handover::kToken, &line_buffer);
 
 void map_data() {
   struct stat file {};
   if (fstat(handover::kDataFd, &file) != 0) accept_fail("cannot read DATA: %s", std::strerror(errno));
   // The anonymous mapping is one byte longer, which supplies the NUL.
-  void* const address = reinterpret_cast<void*>(std::uintptr_t{block::kDataAddress});
+  void* const address = reinterpret_cast<void*>(handover::kDataAddress);
   const auto map = [&](std::size_t size, int flags, int fd) {
     if (size > 0 && mmap(address, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | flags, fd, 0) != address) {
       accept_fail("cannot put DATA at %p: %s. Link the program with -pie.", address, std::strerror(errno));
@@ -120,7 +122,9 @@ RegionLock::~RegionLock() {
 
 void region_ended() {}
 
-std::uint64_t console_size() { return reporting_process ? lseek(STDOUT_FILENO, 0, SEEK_CUR) : 0; }
+std::uint64_t console_size() {
+  return (reporting_process ? lseek(STDOUT_FILENO, 0, SEEK_CUR) : 0) + __fpending(stdout);
+}
 
 void end_in_failure(const char* reason) {
   std::fflush(nullptr);

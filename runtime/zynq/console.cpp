@@ -1,7 +1,9 @@
 // The UART. Waiting for it never counts as the program's time.
 #include <accept/zynq.h>
+#include <stdio_ext.h>
 
 #include <cstdlib>
+#include <cstring>
 #include <new>
 
 #include "core/port.hpp"
@@ -20,6 +22,7 @@ std::size_t held;  // Bytes in the console buffer.
 std::uint64_t printed;
 unsigned wire_users;
 std::uint32_t cpsr_before_wire;
+wire::LineBuffer line_buffer;
 alignas(wire::Writer) char writer_storage[sizeof(wire::Writer)];
 
 wire::Writer* writer() { return std::launder(reinterpret_cast<wire::Writer*>(writer_storage)); }
@@ -57,7 +60,7 @@ void start_console() {
   reg(uart + kMode) = kEightBitsNoParity;
   set_baud(run().baud);
   reg(uart + kControl) = kResetAndBothOn;
-  new (writer_storage) wire::Writer(transmit, run().token);
+  new (writer_storage) wire::Writer(transmit, run().token, &line_buffer);
 }
 
 void print(const char* bytes, std::size_t size) {
@@ -99,7 +102,7 @@ Wire::~Wire() {
 
 wire::Writer* Wire::operator->() const { return zynq::writer(); }
 
-std::uint64_t console_size() { return zynq::printed; }
+std::uint64_t console_size() { return zynq::printed + __fpending(stdout); }
 
 void region_ended() {
   if (zynq::held > 0) const Wire flush;

@@ -1,6 +1,7 @@
 // Faults, abort() and the deadline: each ends the run with its cause and a picture of the stack.
 #include <csignal>
 #include <cstdio>
+#include <cstring>
 #include <iterator>
 
 #include "core/port.hpp"

@@ -59,7 +59,7 @@ void finish(const char* ending, int status, const char* reason) {
   const port::Wire wire;
   if (!is_ending()) first_ending = {ending, status, reason};
   files::send_written(first_ending.word);
-  core::report_end(first_ending.word, first_ending.status, first_ending.reason);
+  const core::EndLine end = core::report_end(first_ending.word, first_ending.status, first_ending.reason);
   // A dirty cache line would later overwrite the next program that the debugger loads. This is over long
   // before the UART has sent the last line.
   accept_caches_off();
@@ -68,7 +68,7 @@ void finish(const char* ending, int status, const char* reason) {
     // About a tenth of a second without caches. WFI could block the debugger's halt.
     const unsigned turns = accept_is_emulated() ? 20'000'000 : 200'000;
     for (unsigned turn = 0; turn < turns; ++turn) asm volatile("");
-    wire->repeat_line();
+    end.send();
   }
 }
 
