@@ -31,7 +31,7 @@ std::span<std::byte> map_ddr(const char* path) {
 void wait_for_request(const Mailbox& mailbox) {
   using namespace std::chrono_literals;
   const auto eager_until = std::chrono::steady_clock::now() + 200us;
-  while (mailbox.asked == mailbox.answered) {
+  while (mailbox.requested == mailbox.answered) {
     if (std::chrono::steady_clock::now() > eager_until) std::this_thread::sleep_for(100us);
   }
 }
@@ -51,10 +51,10 @@ uint64_t answer(SimulatedNpu& npu, Mailbox& mailbox) {
   for (const auto& [target, value] : std::span(mailbox.writes, mailbox.write_count)) {
     npu.write(static_cast<Register>(target), value);
   }
-  switch (mailbox.ask) {
-    case Mailbox::Ask::kRead:
+  switch (mailbox.command) {
+    case Mailbox::Command::kRead:
       return npu.read(static_cast<Register>(mailbox.argument));
-    case Mailbox::Ask::kWaitUntilClear:
+    case Mailbox::Command::kWaitUntilClear:
       return wait_until_clear(npu, mailbox);
     default:
       return npu.signature();
@@ -73,7 +73,7 @@ uint64_t answer(SimulatedNpu& npu, Mailbox& mailbox) {
       std::snprintf(mailbox.failure, sizeof(mailbox.failure), "%s", error.what());
     }
     mailbox.cycles = npu.cycles() - before;
-    mailbox.answered = mailbox.asked.load();
+    mailbox.answered = mailbox.requested.load();
   }
 }
 

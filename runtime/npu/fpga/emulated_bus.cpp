@@ -27,30 +27,30 @@ bool wait_for_answer(const Mailbox& box, uint32_t request) {
 
 }  // namespace
 
-uint64_t EmulatedBus::signature() { return ask(Mailbox::Ask::kSignature, 0, 0); }
+uint64_t EmulatedBus::signature() { return transact(Mailbox::Command::kSignature, 0, 0); }
 
 uint32_t EmulatedBus::read(Register source) {
-  return ask(Mailbox::Ask::kRead, static_cast<uint32_t>(source), 0);
+  return transact(Mailbox::Command::kRead, static_cast<uint32_t>(source), 0);
 }
 
 void EmulatedBus::write(Register target, uint32_t value) {
   Mailbox& box = mailbox();
-  if (box.write_count == std::size(box.writes)) signature();  // any question delivers them
+  if (box.write_count == std::size(box.writes)) signature();  // any command delivers them
   box.writes[box.write_count++] = {static_cast<uint32_t>(target), value};
 }
 
 uint32_t EmulatedBus::wait_until_clear(uint32_t bits, uint64_t cycles) {
-  return ask(Mailbox::Ask::kWaitUntilClear, bits, cycles);
+  return transact(Mailbox::Command::kWaitUntilClear, bits, cycles);
 }
 
-uint64_t EmulatedBus::ask(Mailbox::Ask question, uint32_t argument, uint64_t cycle_limit) {
+uint64_t EmulatedBus::transact(Mailbox::Command command, uint32_t argument, uint64_t cycle_limit) {
   accept_clock_pause();
   Mailbox& box = mailbox();
-  box.ask = question;
+  box.command = command;
   box.argument = argument;
   box.cycle_limit = cycle_limit;
-  const uint32_t request = box.asked + 1;
-  box.asked = request;
+  const uint32_t request = box.requested + 1;
+  box.requested = request;
   const bool answered = wait_for_answer(box, request);
   std::atomic_thread_fence(std::memory_order_acquire);
   box.write_count = 0;

@@ -8,21 +8,22 @@
 namespace Accept::hardware {
 
 struct Mailbox {
-  enum class Ask : uint32_t { kSignature, kRead, kWaitUntilClear };
+  enum class Command : uint32_t { kSignature, kRead, kWaitUntilClear };
   struct Write {
     uint32_t target;
     uint32_t value;
   };
 
-  // The driver fills in a request and raises `asked`. The RTL fills in the answer and makes `answered` equal.
-  std::atomic<uint32_t> asked;
+  // The driver fills in a request and raises `requested`. The RTL fills in the answer and makes `answered`
+  // equal.
+  std::atomic<uint32_t> requested;
   std::atomic<uint32_t> answered;
   std::atomic<uint32_t> progress;  // rises during a long answer
 
-  // Register writes need no answer, so they travel with the next question.
+  // Register writes need no answer, so they travel with the next request.
   uint32_t write_count;
   Write writes[16];
-  Ask ask;
+  Command command;
   uint32_t argument;  // a register, or status bits
   alignas(8) uint64_t cycle_limit;
 

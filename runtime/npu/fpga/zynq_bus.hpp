@@ -36,7 +36,7 @@ class EmulatedBus final : public ZynqBus {
   uint32_t wait_until_clear(uint32_t bits, uint64_t cycles) override;
 
  private:
-  uint64_t ask(Mailbox::Ask question, uint32_t argument, uint64_t cycle_limit);
+  uint64_t transact(Mailbox::Command command, uint32_t argument, uint64_t cycle_limit);
 
   uint64_t cycles_ = 0;
 };
