@@ -6,6 +6,7 @@ lint:
   disabled_codes: [C0111, C0113, C0307, E1120, E1122, E1126]
   public_var_pattern: '[A-Z][0-9A-Za-z_]+'
   global_var_pattern: '[A-Z][0-9A-Za-z_]+'
+  internal_var_pattern: '[A-Z][0-9A-Z_]+'
   function_pattern: '[a-z_][0-9a-z_]+'
   macro_pattern: '[a-z_][0-9a-z_]+'
   local_var_pattern: '[A-Za-z][A-Za-z0-9_]*'

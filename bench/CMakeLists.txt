@@ -9,12 +9,12 @@ if(ACCEPT_BUILD_PEERS)
   add_subdirectory(peers)
 endif()
 
-if(ACCEPT_ZYNQ)
-  foreach(name ${npu_suite})
+foreach(name ${npu_suite})
+  if(TARGET ${name}.fpga)
     set(results "${CMAKE_BINARY_DIR}/results/${name}")
     add_test(NAME ${name}.close-to-float COMMAND awk -f "${CMAKE_CURRENT_SOURCE_DIR}/close_to_float.awk"
       "${results}.cpu/result.json" "${results}.fpga/result.json")
     set_tests_properties(${name}.close-to-float PROPERTIES LABELS rtl SKIP_RETURN_CODE 77
       FIXTURES_REQUIRED "accept.ran.${name}.cpu;accept.ran.${name}.fpga")
-  endforeach()
-endif()
+  endif()
+endforeach()

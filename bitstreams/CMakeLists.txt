@@ -1,5 +1,4 @@
-# The NPU's hardware, as part of the user's build. Defines:
-#   accept_npu_spec   the spec as C++ constants
+# The NPU's hardware, as part of the user's build. It gives the spec to the runtime's accept_npu_spec, and defines:
 #   accept-npu-rtl    the RTL that runs beside the emulator; only for an fpga variant, and with Verilator
 #   npu-synthesis     prints the size and logic depth, with Yosys
 #   npu-bitstream     builds npu.xsa, with Vivado
@@ -15,7 +14,6 @@ endif()
 set(spec_folder "${CMAKE_BINARY_DIR}/accept-npu")
 _accept_generate_npu_spec("${spec}" "${spec_folder}")
 
-add_library(accept_npu_spec INTERFACE)
 target_include_directories(accept_npu_spec INTERFACE "${spec_folder}")
 
 add_custom_target(npu-synthesis
@@ -54,3 +52,17 @@ function(_accept_add_npu_rtl)
   target_sources(accept-npu-rtl PRIVATE "${folder}/accept-npu-rtl")
   set_property(TARGET accept-npu-rtl PROPERTY ACCEPT_COSIMULATOR "${folder}/accept-npu-rtl")
 endfunction()
+
+# An fpga variant needs a bitstream on a board, and the RTL on the emulator.
+function(_accept_use_npu_rtl target)
+  if(NOT TARGET accept-npu-rtl)
+    _accept_add_npu_rtl()
+  endif()
+  set_property(TARGET ${target} PROPERTY ACCEPT_NEEDS_BITSTREAM TRUE)
+  foreach(property ACCEPT_COSIMULATOR ACCEPT_SKIP_EMULATED)
+    get_property(value TARGET accept-npu-rtl PROPERTY ${property})
+    set_property(TARGET ${target} PROPERTY ${property} "${value}")
+  endforeach()
+  add_dependencies(${target} accept-npu-rtl)
+endfunction()
+_accept_add_backend_hook(fpga _accept_use_npu_rtl)

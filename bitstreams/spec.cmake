@@ -1,7 +1,7 @@
 # Turns the spec into the RTL's parameters, the C++ constants and Vivado's settings.
 # Also a script: cmake [-DACCEPT_NPU_SPEC=<file>] -DOUTPUT=<folder> -P spec.cmake
 cmake_policy(VERSION 3.25)
-include("${CMAKE_CURRENT_LIST_DIR}/settings.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/../cmake/internal/settings.cmake")
 
 # Checks the NPU_<KEY> variables against what the RTL can be built with, and against the part.
 function(_accept_check_npu_spec file)

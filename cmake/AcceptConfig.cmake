@@ -1,6 +1,6 @@
 # find_package(Accept). This file works alike in the source tree and in an installed prefix.
 #
-# Defines the functions in this folder, the libraries of runtime/, and the program Accept::accept.
+# Defines the functions in this folder, the targets of runtime/ and bitstreams/, and the program Accept::accept.
 
 if(CMAKE_VERSION VERSION_LESS 3.25)
   message(FATAL_ERROR "Accept needs CMake 3.25 or later, and this is ${CMAKE_VERSION}.")
@@ -19,11 +19,14 @@ if(CMAKE_CONFIGURATION_TYPES AND CMAKE_GENERATOR MATCHES "Multi-Config")
   message(FATAL_ERROR "Accept keeps one set of results in a build folder. Use -G Ninja, not ${CMAKE_GENERATOR}.")
 endif()
 
-foreach(accept_file arguments clones description environment finish fixtures folders programs recorders tests)
+foreach(accept_file arguments clones description environment finish fixtures folders npu platform programs recorders
+        run_on settings simd tests)
   include("${CMAKE_CURRENT_LIST_DIR}/internal/${accept_file}.cmake")
 endforeach()
-foreach(accept_file add_benchmark add_header_library add_network add_variant embed_source run_on_zynq)
-  include("${CMAKE_CURRENT_LIST_DIR}/accept_${accept_file}.cmake")
+string(REGEX REPLACE "[][*?]" "[\\0]" accept_folder_pattern "${CMAKE_CURRENT_LIST_DIR}")
+file(GLOB accept_files RELATIVE "${CMAKE_CURRENT_LIST_DIR}" "${accept_folder_pattern}/accept_*.cmake")
+foreach(accept_file IN LISTS accept_files)
+  include("${CMAKE_CURRENT_LIST_DIR}/${accept_file}")
 endforeach()
 include("${CMAKE_CURRENT_LIST_DIR}/internal/native.cmake")
 # In a user's project, our headers are not held to its warnings or its C standard.
@@ -33,6 +36,8 @@ if(ACCEPT_WARNINGS)
 endif()
 add_subdirectory("${CMAKE_CURRENT_LIST_DIR}/../runtime" "${CMAKE_BINARY_DIR}/accept-runtime" EXCLUDE_FROM_ALL
                  ${accept_system})
+add_subdirectory("${CMAKE_CURRENT_LIST_DIR}/../bitstreams" "${CMAKE_BINARY_DIR}/accept-runtime/bitstreams"
+                 EXCLUDE_FROM_ALL ${accept_system})
 _accept_emulator(CMAKE_CROSSCOMPILING_EMULATOR)
 
 # Deferred twice, so that it follows all that the project defers.

@@ -5,7 +5,7 @@
 #
 #   SOURCES <file>...       these replace the benchmark's
 #   NPU <back-end>          sends accept_npu_map through Accept::npu_<back-end>, and adds the label npu;
-#                           `fpga` adds rtl too. Off the Zynq, a variant on `fpga` or `snnap` is left out
+#                           `fpga` adds rtl too. Without an FPGA, a variant on `fpga` or `snnap` is left out
 #   DEFINITIONS <def>...    these replace the benchmark's of the same name
 #   SWEEP <name> <value>... adds <benchmark>.<variant>-<value> for each value instead, with <name> defined as it;
 #                           several make a grid, <benchmark>.<variant>-<value>-<value>, of up to 1024 variants
@@ -93,9 +93,9 @@ function(_accept_add_sweep family sweep)
 endfunction()
 
 function(_accept_add_one_variant name)
-  get_property(elsewhere GLOBAL PROPERTY ACCEPT_NPU_BACKENDS_ELSEWHERE)
-  if(DEFINED arg_NPU AND arg_NPU IN_LIST elsewhere)
-    set_property(GLOBAL APPEND PROPERTY ACCEPT_VARIANTS_ELSEWHERE ${name})
+  get_property(unavailable GLOBAL PROPERTY ACCEPT_UNAVAILABLE_BACKENDS)
+  if(DEFINED arg_NPU AND arg_NPU IN_LIST unavailable)
+    set_property(GLOBAL APPEND PROPERTY ACCEPT_UNAVAILABLE_VARIANTS ${name})
     return()
   endif()
 
@@ -123,8 +123,8 @@ function(_accept_add_one_variant name)
   list(REMOVE_ITEM labels "" ${arg_WITHOUT_LABELS})
   set_target_properties(${name} PROPERTIES ACCEPT_SETTINGS "${settings}" ACCEPT_LABELS "${labels}")
   set_property(TARGET ${benchmark} APPEND PROPERTY ACCEPT_VARIANTS ${name})
-  get_property(on_zynq TARGET ${benchmark} PROPERTY ACCEPT_ON_ZYNQ)
-  if(on_zynq OR NOT ACCEPT_ZYNQ)
+  get_property(on_board TARGET ${benchmark} PROPERTY ACCEPT_ON_BOARD)
+  if(on_board OR NOT ACCEPT_BARE_METAL)
     _accept_add_test(${name})
   endif()
   _accept_add_recorder(${name})

@@ -27,21 +27,15 @@ add_library(accept_link_scope INTERFACE)
 
 # The headers of ACCEPT's applications. As system headers, they give way to a user's own of the same names.
 target_include_directories(accept_port SYSTEM PUBLIC app_mk/include)
-if(NOT ACCEPT_BSP)
-  target_include_directories(accept_port SYSTEM PUBLIC app_mk/xilinx)
-endif()
 
-if(ACCEPT_ZYNQ)
-  enable_language(ASM)
-  include(zynq/port.cmake)
-else()
-  target_sources(accept_port PRIVATE host/port.cpp host/signals.cpp)
-  target_link_options(accept_runtime INTERFACE
-    "$<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:LINKER:--wrap=_exit,--wrap=_Exit>")
-  set_property(TARGET accept_port PROPERTY POSITION_INDEPENDENT_CODE ON)
-  set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+if(NOT EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${ACCEPT_PLATFORM}/platform.cmake")
+  message(FATAL_ERROR "ACCEPT_PLATFORM is \"${ACCEPT_PLATFORM}\", and Accept has no such platform. "
+                      "Leave it unset, and choose a platform with one of Accept's toolchain files.")
 endif()
+include(${ACCEPT_PLATFORM}/platform.cmake)
 
+# A library is compiled only if a program links it, so a platform that lacks one can still read the whole project.
+add_subdirectory(simd)
 add_subdirectory(harness)
 add_subdirectory(opencl)
 add_subdirectory(tasklet)

@@ -4,11 +4,11 @@
 #   ACCEPT_TOOLCHAIN_PREFIX  what stands before "gcc", with or without a folder; default arm-none-eabi-
 #   ACCEPT_FLOAT_ABI         hard (default) or softfp
 # Defines:
-#   ACCEPT_ZYNQ, ACCEPT_GCC, ACCEPT_GXX, ACCEPT_CPU_FLAGS, ACCEPT_FLAGS
+#   ACCEPT_PLATFORM, ACCEPT_GCC, ACCEPT_GXX, ACCEPT_CPU_FLAGS, ACCEPT_FLAGS
 
 set(CMAKE_SYSTEM_NAME Generic)
 set(CMAKE_SYSTEM_PROCESSOR arm)
-set(ACCEPT_ZYNQ TRUE)
+set(ACCEPT_PLATFORM zynq)
 
 set(ACCEPT_TOOLCHAIN_PREFIX arm-none-eabi- CACHE STRING "What stands before gcc in the cross compiler's name")
 set(ACCEPT_FLOAT_ABI hard CACHE STRING "hard, or softfp for libraries that pass floats in integer registers")

@@ -113,7 +113,7 @@ endfunction()
 
 # What the project's libraries ask of a program that links them: the properties that they read with
 # $<TARGET_PROPERTY:name>, which may be the project's own, and the sources that they add.
-function(_accept_survey_libraries properties_result sources_result targets)
+function(_accept_library_requirements properties_result sources_result targets)
   set(text "")
   set(sources "")
   _accept_list_properties(properties)
@@ -141,7 +141,7 @@ function(_accept_find_queried_properties result text)
   set(${result} "${properties}" PARENT_SCOPE)
 endfunction()
 
-# Adds all that the benchmark has. `queried_properties` and `library_sources` are from _accept_survey_libraries.
+# Adds all that the benchmark has. `queried_properties` and `library_sources` are from _accept_library_requirements.
 function(_accept_complete_clone name)
   get_property(benchmark TARGET ${name} PROPERTY ACCEPT_BENCHMARK)
   get_property(folder TARGET ${benchmark} PROPERTY BINARY_DIR)

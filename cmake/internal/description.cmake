@@ -87,11 +87,11 @@ function(_accept_complete_description target)
 
   set(arg_BUILD_FOLDER "${CMAKE_BINARY_DIR}")
   _accept_set_text(BUILD_FOLDER build_folder)
-  set(platform host)
-  if(ACCEPT_ZYNQ)
-    set(platform zynq)
+  if(ACCEPT_BARE_METAL)
     _accept_boards_file(arg_BOARDS)
     _accept_set_text(BOARDS boards_file)
+  endif()
+  if(ACCEPT_HAS_FPGA)
     # What a back end that models hardware asks for.
     get_property(arg_SKIP_EMULATED TARGET ${target} PROPERTY ACCEPT_SKIP_EMULATED)
     _accept_set_text(SKIP_EMULATED skip_emulated)
@@ -100,7 +100,7 @@ function(_accept_complete_description target)
            "  \"needs_bitstream\": $<IF:$<BOOL:$<TARGET_PROPERTY:${target},ACCEPT_NEEDS_BITSTREAM>>,true,false>,\n")
   endif()
   string(CONCAT json "{\n  \"format\": 1,\n  \"name\": \"${target}\",\n  \"benchmark\": \"${benchmark}\",\n"
-         "${settings}  \"platform\": \"${platform}\",\n  \"program\": \"$<TARGET_FILE:${target}>\"\n}\n")
+         "${settings}  \"platform\": \"${ACCEPT_PLATFORM}\",\n  \"program\": \"$<TARGET_FILE:${target}>\"\n}\n")
   set_property(TARGET ${target} PROPERTY ACCEPT_DESCRIPTION "${json}")
 endfunction()
 

@@ -19,7 +19,7 @@ function(_accept_add_fixtures tests)
   add_test(NAME accept.build COMMAND ${build})
   set_tests_properties(accept.build PROPERTIES FIXTURES_SETUP accept.built RUN_SERIAL TRUE TIMEOUT 10000000)
 
-  if(ACCEPT_ZYNQ)
+  if(ACCEPT_BARE_METAL)
     _accept_boards_file(boards)
     add_test(NAME accept.open COMMAND Accept::accept hold ${boards})
     add_test(NAME accept.release COMMAND Accept::accept release ${boards})

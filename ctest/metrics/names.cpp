@@ -8,8 +8,9 @@
 namespace Accept {
 namespace {
 
-const std::vector<std::string> kMetricNames{"mean-relative-error", "row-relative-error", "rmse",
-                                            "image-difference", "miss-rate"};
+const std::vector<std::string> kMetricNames{
+#include "../../cmake/metric_names.inc"
+};
 
 }  // namespace
 

@@ -1,6 +1,6 @@
 # Accept::opencl offers accept/opencl.hpp. The target exists only where OpenCL's headers and loader do.
 option(ACCEPT_OPENCL "Use OpenCL if it is installed" ON)
-if(ACCEPT_ZYNQ OR NOT ACCEPT_OPENCL OR CMAKE_DISABLE_FIND_PACKAGE_OpenCL)
+if(ACCEPT_BARE_METAL OR NOT ACCEPT_OPENCL OR CMAKE_DISABLE_FIND_PACKAGE_OpenCL)
   return()
 endif()
 

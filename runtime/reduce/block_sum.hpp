@@ -22,17 +22,4 @@ enum class Simd { kNone, kNeon, kSse2, kAvx2, kAvx512 };
 template <class T, Simd>
 Total<T> block_sum(const void* values, std::size_t count);
 
-// The widest that this processor has.
-template <class T>
-auto* fastest_block_sum() {
-#if defined(__x86_64__)
-  if (__builtin_cpu_supports("avx512bw")) return block_sum<T, Simd::kAvx512>;
-  return __builtin_cpu_supports("avx2") ? block_sum<T, Simd::kAvx2> : block_sum<T, Simd::kSse2>;
-#elif defined(__ARM_NEON)
-  return block_sum<T, Simd::kNeon>;
-#else
-  return block_sum<T, Simd::kNone>;
-#endif
-}
-
 }  // namespace Accept::reduction

@@ -5,10 +5,23 @@
 #include <initializer_list>
 
 #include "block_sum.hpp"
+#include "simd/level.hpp"
 
 namespace Accept {
 namespace reduction {
 namespace {
+
+template <class T>
+auto* chosen_block_sum() {
+#if defined(__x86_64__)
+  if (simd::level == simd::kAvx512) return block_sum<T, Simd::kAvx512>;
+  return simd::level == simd::kAvx2 ? block_sum<T, Simd::kAvx2> : block_sum<T, Simd::kSse2>;
+#elif defined(__ARM_NEON)
+  return block_sum<T, Simd::kNeon>;
+#else
+  return block_sum<T, Simd::kNone>;
+#endif
+}
 
 template <class Total>
 struct alignas(64) Partial {
@@ -118,14 +131,14 @@ Total reduce(const void* values, std::size_t count, unsigned element_size,
 
 template <class T>
 Sum<T> run(const void* values, std::size_t count, const Plan& plan, std::span<TaskletTime> times) {
-  return static_cast<Sum<T>>(reduce(values, count, sizeof(T), fastest_block_sum<T>(), plan, times));
+  return static_cast<Sum<T>>(reduce(values, count, sizeof(T), chosen_block_sum<T>(), plan, times));
 }
 
 template <class T>
 Sum<T> run(const void* values, std::size_t count) {
   const Plan plan = best_plan(count, sizeof(T));
   if (plan.tasklets > 1) return run<T>(values, count, plan, {});
-  return static_cast<Sum<T>>(fastest_block_sum<T>()(values, count));
+  return static_cast<Sum<T>>(chosen_block_sum<T>()(values, count));
 }
 
 #define ACCEPT_INSTANTIATE(T)                                                            \

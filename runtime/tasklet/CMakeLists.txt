@@ -5,9 +5,5 @@ target_include_directories(accept_tasklet PUBLIC include PRIVATE .)
 target_compile_features(accept_tasklet PUBLIC cxx_std_20)
 target_link_libraries(accept_tasklet PRIVATE Accept::runtime)
 
-if(ACCEPT_ZYNQ)
-  target_sources(accept_tasklet PRIVATE zynq/scheduler.cpp zynq/switch.S)
-else()
-  target_sources(accept_tasklet PRIVATE host/team.cpp host/wait.cpp)
-  target_link_libraries(accept_tasklet PRIVATE -pthread)
-endif()
+# A platform with no folder here declares that it lacks this library.
+include(${ACCEPT_PLATFORM}/port.cmake OPTIONAL)

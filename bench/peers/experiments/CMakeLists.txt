@@ -1,5 +1,5 @@
 # The target peers_experiments measures `accept exp` and `accept compare`. It needs python3 and hyperfine.
-if(NOT ACCEPT_ZYNQ)
+if(TARGET accept)
   set(prefix "${CMAKE_CURRENT_BINARY_DIR}/prefix")
   add_custom_target(peers_experiments
     COMMAND "${CMAKE_COMMAND}" --install "${PROJECT_BINARY_DIR}" --prefix "${prefix}"

@@ -11,6 +11,7 @@
 
 #include "block_sum.hpp"
 #include "support/catch.hpp"
+#include "support/project.hpp"
 
 using namespace Accept;
 
@@ -106,5 +107,26 @@ TEMPLATE_TEST_CASE("each instruction set of this processor sums alike", "[host]"
     for (const T value : std::span(values).subspan(3, count)) expected += static_cast<Total<T>>(value);
     for (const auto kernel : kernels) CHECK(kernel(values.data() + 3, count) == expected);
   }
+}
+
+// Hidden: the next test runs it, with ACCEPT_SIMD set. Each instruction set rounds floats in its own order.
+TEST_CASE("sum is that of SSE2", "[.]") {
+  using namespace reduction;
+  std::mt19937 random(1);
+  std::vector<float> values(5000);
+  for (float& value : values) value = std::uniform_real_distribution(-1.F, 1.F)(random);
+  const auto expected = static_cast<Sum<float>>(block_sum<float, Simd::kSse2>(values.data(), values.size()));
+  CHECK(sum(values) == expected);
+  CHECK(sum(values, Plan{}) == expected);
+}
+
+TEST_CASE("ACCEPT_SIMD chooses the reduction's instruction set", "[host]") {
+  const auto run_with = [](const std::string& level) {
+    return tests::run(
+        {{"env", "ACCEPT_SIMD=" + level, fs::read_symlink("/proc/self/exe"), "sum is that of SSE2"}});
+  };
+  REQUIRE_RUNS(run_with("sse2"));
+  if (__builtin_cpu_supports("avx2")) CHECK_THAT(run_with("avx2").output, Contains("2 failed"));
+  CHECK_THAT(run_with("mmx").output, Contains("Set it to sse2, avx2 or avx512"));
 }
 #endif

@@ -3,6 +3,8 @@
 
 #include <accept/npu_backend.h>
 
+#include "simd/level.hpp"
+
 namespace Accept::simd {
 
 struct LayerShape {
@@ -40,8 +42,5 @@ constexpr double packing_scale(accept_activation activation) {
 constexpr int neuron_cost(LayerShape layer) { return layer.inputs + (is_smooth(layer.activation) ? 8 : 1); }
 
 using Build = void(const float* packed_weights, const float* in, float* out, size_t rows);
-
-// The build of each kernel that suits this x86 processor: 0 for SSE2, 1 for AVX2, 2 for AVX-512.
-extern int level;
 
 }  // namespace Accept::simd

@@ -1,5 +1,7 @@
 # What `sim` and `fpga` share: networks in fixed point, the programs that run them, and what those cost.
-add_subdirectory(../../../bitstreams bitstreams)
+
+# Whoever supplies the hardware fills in spec.hpp.in as hardware/spec.hpp, and adds its folder to this target.
+add_library(accept_npu_spec INTERFACE)
 
 _accept_add_npu_library(accept_npu_hardware cost.cpp fixed_network.cpp prepared.cpp program.cpp)
 target_include_directories(accept_npu_hardware PUBLIC ..)

@@ -2,8 +2,8 @@ accept_add_npu_backend(snnap backend.cpp handshake.cpp)
 target_include_directories(accept_npu_snnap PRIVATE ..)
 target_compile_options(accept_npu_snnap PRIVATE -fno-exceptions -fno-rtti)
 
-# Called for each variant on this back end, once the project has been read and its bitstream is known.
-function(_accept_finish_npu_snnap target)
+# Gives a variant the addresses that lie beside its bitstream.
+function(_accept_link_snnap_settings target)
   set_property(TARGET ${target} PROPERTY ACCEPT_NEEDS_BITSTREAM TRUE)
   get_property(benchmark TARGET ${target} PROPERTY ACCEPT_BENCHMARK)
   get_property(file TARGET ${target} PROPERTY ACCEPT_GIVEN_BITSTREAM)
@@ -30,3 +30,4 @@ function(_accept_finish_npu_snnap target)
     LINKER:--defsym=accept_snnap_output_address=${SNNAP_OUTPUT_ADDRESS}
     LINKER:--defsym=accept_snnap_batch_rows=${SNNAP_BATCH_ROWS})
 endfunction()
+_accept_add_backend_hook(snnap _accept_link_snnap_settings)

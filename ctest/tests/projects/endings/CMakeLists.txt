@@ -20,7 +20,7 @@ add_source(regions)
 add_cases(regions NAMES by-return by-_exit by-_Exit by-quick_exit by-abort by-kill)
 add_cases(regions NAMES by-hang WITH TIMEOUT 1)
 
-if(ACCEPT_ZYNQ)
+if(ACCEPT_PLATFORM STREQUAL "zynq")
   add_source(frames)
   add_cases(frames NAMES frame-16500 frame-17500 frame-40000 frame-200000 frame-1500000 on-chip-memory read-only)
   add_source(refusals)

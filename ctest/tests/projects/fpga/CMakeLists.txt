@@ -20,7 +20,7 @@ accept_add_variant(stream sim NPU sim)
 accept_add_variant(stream fpga NPU fpga)
 accept_run_on_zynq(stream)
 
-if(ACCEPT_ZYNQ)
+if(ACCEPT_PLATFORM STREQUAL "zynq")
   add_executable(board board.cpp)
   target_compile_features(board PRIVATE cxx_std_20)
   target_compile_options(board PRIVATE -fno-rtti)

@@ -56,7 +56,7 @@ add_case(language constructors)
 add_case(language streams INPUTS inputs/lines.txt)
 add_case(language uncaught)
 
-if(ACCEPT_ZYNQ)
+if(ACCEPT_PLATFORM STREQUAL "zynq")
   add_case(faults fault-undefined)
   add_case(faults fault-code)
   add_case(faults fault-huge-frame)

@@ -1,4 +1,4 @@
-# The Zynq port's sources and link options.
+# The Zynq-7000: what it is, and its port's sources and link options.
 #
 # Reads:
 #   ACCEPT_BSP             a Xilinx BSP's folder, with include/ and lib/libxil.a, to start programs in our place
@@ -6,11 +6,15 @@
 set(ACCEPT_BSP "" CACHE PATH "A Xilinx BSP to link against: the folder with include/ and lib/libxil.a")
 set(ACCEPT_LINKER_SCRIPT "" CACHE FILEPATH "The lscript.ld that goes with ACCEPT_BSP")
 
+_accept_declare_platform("the Zynq" BARE_METAL FPGA)
+
+enable_language(ASM)
 target_sources(accept_port PRIVATE
   zynq/clock.cpp zynq/console.cpp zynq/exceptions.cpp zynq/faults.cpp zynq/files.cpp zynq/heap.cpp
   zynq/printf.cpp zynq/scanf.cpp zynq/start.cpp zynq/strtod.cpp zynq/syscalls.cpp zynq/time.cpp zynq/vectors.S
   zynq/file_contents.cpp zynq/file_report.cpp zynq/write_modes.cpp)
 target_include_directories(accept_port PUBLIC zynq/include)
+target_include_directories(accept_port SYSTEM PUBLIC app_mk/npu/include)
 
 foreach(symbol main fopen
         strtof strtod strtold wcstof wcstod wcstold strtof_l strtod_l strtold_l wcstof_l wcstod_l wcstold_l
@@ -25,6 +29,7 @@ target_link_options(accept_runtime INTERFACE -nostartfiles
 
 if(NOT ACCEPT_BSP AND NOT ACCEPT_LINKER_SCRIPT)
   target_sources(accept_port PRIVATE zynq/memory.cpp zynq/reset.S)
+  target_include_directories(accept_port SYSTEM PUBLIC app_mk/xilinx)
   set_source_files_properties(zynq/memory.cpp PROPERTIES COMPILE_OPTIONS -mno-unaligned-access)
   if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
     target_sources(accept_port PRIVATE zynq/stack_guard.S)

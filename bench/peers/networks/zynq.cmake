@@ -1,0 +1,8 @@
+accept_add_benchmark(peers_networks SOURCES zynq.cpp builds.cpp LABELS peers)
+add_library(peers_scalar_networks OBJECT builds.cpp)
+target_compile_options(peers_scalar_networks PRIVATE -O2 -mfpu=vfpv3)
+target_link_libraries(peers_scalar_networks PRIVATE accept_npu_kernel)
+target_compile_options(peers_networks PRIVATE -O2)
+target_link_libraries(peers_networks PRIVATE accept_npu_kernel $<TARGET_OBJECTS:peers_scalar_networks>)
+add_dependencies(peers_networks peers_scalar_networks)
+accept_run_on_zynq(peers_networks)
