@@ -1,4 +1,6 @@
 // A platform is added by adding files. Here a stand-in for a small chip joins a copy of the package.
+#include <fmt/format.h>
+
 #include <random>
 
 #include "core/wire.hpp"
