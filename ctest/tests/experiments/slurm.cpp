@@ -213,7 +213,7 @@ TEST_CASE("host runs go through Slurm while Zynq runs go to two boards", "[slurm
     accept_add_benchmark(b SOURCES work.c METRIC mean-relative-error)
     accept_add_variant(b v DEFINITIONS COST=50 [[WITH="edit.h"]])
     accept_run_on_zynq(b)
-    if(NOT ACCEPT_ZYNQ)
+    if(NOT CMAKE_CROSSCOMPILING)
       add_library(dies SHARED dies.c)
     endif())";
   const Subject host("slurm 100%a", "host", kLists), zynq("slurm", "zynq", kLists);
