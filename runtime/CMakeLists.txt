@@ -11,6 +11,13 @@ set(CMAKE_CXX_EXTENSIONS ON)
 set(CMAKE_INTERPROCEDURAL_OPTIMIZATION OFF)
 set(CMAKE_UNITY_BUILD OFF)
 
+# An install keeps its files' times, so after an upgrade they may seem older than what was compiled from the last.
+get_property(accept_program TARGET Accept::accept PROPERTY IMPORTED_LOCATION)
+if(accept_program AND NOT TARGET accept-native)
+  file(TIMESTAMP "${accept_program}" installed_at "%s")
+  add_compile_definitions(ACCEPT_BUILT_AT=${installed_at})
+endif()
+
 add_library(accept_port OBJECT core/regions.cpp)
 target_include_directories(accept_port PUBLIC core/include PRIVATE .)
 target_compile_options(accept_port PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions -fno-threadsafe-statics>)

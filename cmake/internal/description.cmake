@@ -84,6 +84,7 @@ function(_accept_complete_description target)
     _accept_override_settings(${target} ACCEPT_BOARD_SETTINGS)
   endif()
   _accept_set_environment(${target} ${benchmark})
+  _accept_set_test_expressions(${target})
 
   set(arg_BUILD_FOLDER "${CMAKE_BINARY_DIR}")
   _accept_set_text(BUILD_FOLDER build_folder)
@@ -97,9 +98,9 @@ function(_accept_complete_description target)
     _accept_set_text(SKIP_EMULATED skip_emulated)
     string(APPEND settings
            "  \"cosimulator\": \"$<TARGET_GENEX_EVAL:${target},$<TARGET_PROPERTY:${target},ACCEPT_COSIMULATOR>>\",\n"
-           "  \"needs_bitstream\": $<IF:$<BOOL:$<TARGET_PROPERTY:${target},ACCEPT_NEEDS_BITSTREAM>>,true,false>,\n")
+           "  \"needs_design\": $<IF:$<BOOL:$<TARGET_PROPERTY:${target},ACCEPT_NEEDS_DESIGN>>,true,false>,\n")
   endif()
-  string(CONCAT json "{\n  \"format\": 1,\n  \"name\": \"${target}\",\n  \"benchmark\": \"${benchmark}\",\n"
+  string(CONCAT json "{\n  \"format\": 2,\n  \"name\": \"${target}\",\n  \"benchmark\": \"${benchmark}\",\n"
          "${settings}  \"platform\": \"${ACCEPT_PLATFORM}\",\n  \"program\": \"$<TARGET_FILE:${target}>\"\n}\n")
   set_property(TARGET ${target} PROPERTY ACCEPT_DESCRIPTION "${json}")
 endfunction()

@@ -1,5 +1,6 @@
 # The test properties ENVIRONMENT and ENVIRONMENT_MODIFICATION. They go into the run description, so that a
-# program gets the same outside CTest, and a variant gets its benchmark's before its own.
+# program gets the same outside CTest, and a variant gets its benchmark's before its own. The test's regular
+# expressions go there too, so that an experiment fails what CTest would.
 
 # A test's properties can be read only in its folder, and the user sets them after our call.
 function(_accept_watch_environment test)
@@ -16,6 +17,10 @@ function(_accept_read_environments)
   set_property(DIRECTORY PROPERTY ACCEPT_WATCHED_TESTS)
   foreach(test IN LISTS tests)
     get_property(is_variant TARGET ${test} PROPERTY ACCEPT_BENCHMARK SET)
+    foreach(property FAIL_REGULAR_EXPRESSION PASS_REGULAR_EXPRESSION)
+      get_property(value TEST ${test} PROPERTY ${property})
+      set_property(TARGET ${test} PROPERTY ACCEPT_OWN_${property} "${value}")
+    endforeach()
     foreach(property ENVIRONMENT ENVIRONMENT_MODIFICATION)
       get_property(value TEST ${test} PROPERTY ${property})
       set_property(TARGET ${test} PROPERTY ACCEPT_OWN_${property} "${value}")
@@ -69,6 +74,18 @@ function(_accept_set_environment target benchmark)
   set(has_both "$<AND:$<BOOL:${values_json}>,$<BOOL:${changes_json}>>")
   set(items "${values_json}$<${has_both}:$<COMMA> >${changes_json}")
   set(settings "${settings}$<$<BOOL:${items}>:  \"environment\": [${items}]$<COMMA>\n>" PARENT_SCOPE)
+endfunction()
+
+function(_accept_set_test_expressions target)
+  foreach(member fail_regular_expression pass_regular_expression)
+    string(TOUPPER ${member} property)
+    get_property(expressions TARGET ${target} PROPERTY ACCEPT_OWN_${property})
+    if(NOT "${expressions}" STREQUAL "")
+      _accept_json_items(items ${target} ACCEPT_JSON_${property} "${expressions}" "")
+      set(settings "${settings}  \"${member}\": [${items}],\n")
+    endif()
+  endforeach()
+  set(settings "${settings}" PARENT_SCOPE)
 endfunction()
 
 # Gives ";NAME=set:value" for each NAME=value, or for those that match a pattern that follows.

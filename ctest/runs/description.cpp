@@ -26,7 +26,7 @@ fs::path description_file(const fs::path& build_folder, const std::string& test)
 }
 
 Description load_description(const fs::path& file) {
-  constexpr int kFormat = 1;
+  constexpr int kFormat = 2;
   const Json json = Json::parse(read_file(file), nullptr, false);
   if (!json.is_object() || json.value("format", 0) != kFormat) {
     fail("{} is not a run description of this version of Accept. Run cmake again.", file.native());
@@ -50,6 +50,8 @@ Description load_description(const fs::path& file) {
   field("exit_code", d.exit_code);
   field("skip_code", d.skip_code);
   field("expect", d.expect);
+  field("fail_regular_expression", d.fail_expressions);
+  field("pass_regular_expression", d.pass_expressions);
   field("metric", d.metric);
   field("output", d.output);
   field("columns", d.columns);
@@ -59,7 +61,7 @@ Description load_description(const fs::path& file) {
   field("boards_file", d.boards_file);
   field("board", d.board);
   read_design_files(json, d);
-  field("needs_bitstream", d.needs_design);
+  field("needs_design", d.needs_design);
   field("cosimulator", d.cosimulator);
   field("skip_emulated", d.skip_emulated);
   for (const Json& input : json.value("inputs", Json::array())) {

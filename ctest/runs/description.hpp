@@ -39,6 +39,7 @@ struct Description {
   int exit_code = 0;
   std::optional<int> skip_code;
   std::string expect;
+  std::vector<std::string> fail_expressions, pass_expressions;  // The test's own, which CTest applies too.
   std::string metric;
   std::string output;  // Empty for the console text.
   std::vector<unsigned> columns;

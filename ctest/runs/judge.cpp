@@ -1,5 +1,6 @@
 #include "runs/judge.hpp"
 
+#include <algorithm>
 #include <set>
 
 #include "metrics/metrics.hpp"
@@ -54,6 +55,18 @@ double error_by_metric(const Description& variant, const fs::path& precise_folde
                        read_file(folder / output), variant.columns);
 }
 
+// The property by which CTest would fail the test, or nothing. CTest sees the console text and then our
+// verdict.
+std::string_view unmet_test_property(const Description& test, const fs::path& folder) {
+  if (test.fail_expressions.empty() && test.pass_expressions.empty()) return "";
+  const std::string text = fmt::format("{}{}: passed\n", read_file(folder / kConsoleFile), test.name);
+  const auto is_found = [&](const std::string& expression) { return Pattern(expression).found_in(text); };
+  if (std::ranges::any_of(test.fail_expressions, is_found)) return "FAIL_REGULAR_EXPRESSION";
+  return test.pass_expressions.empty() || std::ranges::any_of(test.pass_expressions, is_found)
+             ? ""
+             : "PASS_REGULAR_EXPRESSION";
+}
+
 }  // namespace
 
 void judge_run(const Description& description, const fs::path& folder, Result& result) {
@@ -66,6 +79,8 @@ void judge_run(const Description& description, const fs::path& folder, Result& r
   } else if (!description.expect.empty() && !Pattern(description.expect).found_in(console())) {
     result.end_as(Status::kFailed,
                   fmt::format("the console text does not match EXPECT \"{}\"", description.expect));
+  } else if (const std::string_view property = unmet_test_property(description, folder); !property.empty()) {
+    result.end_as(Status::kFailed, fmt::format("the console text fails the test's {}", property));
   } else if (!description.backend.empty() &&
              (!result.counters.contains("npu_rows") || result.counters.at("npu_rows") == 0)) {
     result.end_as(Status::kFailed,

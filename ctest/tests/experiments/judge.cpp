@@ -23,6 +23,8 @@ TEST_CASE("CTest and an experiment agree on every variant", "[judge]") {
     accept_add_variant(k lenient DEFINITIONS COST=10 ANSWER=60 MAX_ERROR 0.5)
     accept_add_variant(k file DEFINITIONS COST=5 WRITTEN=2)
     accept_add_variant(k elsewhere DEFINITIONS COST=5 "ELSEWHERE=\"${PROJECT_SOURCE_DIR}/fixed.txt\"")
+    accept_add_variant(k forbidden DEFINITIONS COST=5 ANSWER=99)
+    set_tests_properties(k.forbidden PROPERTIES FAIL_REGULAR_EXPRESSION "FAILED;9[0-9]")
     accept_add_variant(k typo SWEEP NOT_USED 1 2)
     accept_add_benchmark(text SOURCES work.c METRIC rmse OUTPUT stdout.txt COLUMNS 1)
     accept_add_variant(text file DEFINITIONS COST=5 WRITTEN=2)

@@ -4,7 +4,7 @@ target_compile_options(accept_npu_snnap PRIVATE -fno-exceptions -fno-rtti)
 
 # Gives a variant the addresses that lie beside its bitstream.
 function(_accept_link_snnap_settings target)
-  set_property(TARGET ${target} PROPERTY ACCEPT_NEEDS_BITSTREAM TRUE)
+  set_property(TARGET ${target} PROPERTY ACCEPT_NEEDS_DESIGN TRUE)
   get_property(benchmark TARGET ${target} PROPERTY ACCEPT_BENCHMARK)
   get_property(file TARGET ${target} PROPERTY ACCEPT_GIVEN_BITSTREAM)
   if("${file}" STREQUAL "")
