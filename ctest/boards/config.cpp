@@ -97,11 +97,12 @@ class Section final : public BoardKeys {
         .lexically_normal();
   }
 
-  void refuse_other_keys() const {
+  void refuse_other_keys(bool only_near_misses = false) const {
     for (const auto& [key, node] : table_) {
-      if (std::ranges::count(known_, key.str()) == 0) {
-        refuse(key, fmt::format("unknown key \"{}\". {}", key.str(), suggest(key, known_)));
-      }
+      if (std::ranges::count(known_, key.str()) > 0) continue;
+      const std::string advice = suggest(key, known_);
+      if (!only_near_misses || advice.ends_with('?'))
+        refuse(key, fmt::format("unknown key \"{}\". {}", key.str(), advice));
     }
   }
 
@@ -170,8 +171,10 @@ const BoardPlatform& read_platform(Section& section, BoardConfig& board) {
   };
   board.model = narrow("model", [](const BoardPlatform& platform) { return platform.models(); });
   board.loader = narrow("loader", loaders_of);
-  if (board.model.empty() && board.loader.empty())
+  if (board.model.empty() && board.loader.empty()) {
+    section.refuse_other_keys(true);
     section.refuse("", fmt::format("board {} needs the keys model and loader", board.name));
+  }
   const BoardPlatform& platform = *platforms.front();
   board.platform = platform.name();
   if (board.model.empty() && board.loader == platform.simulator()) board.model = platform.models().front();

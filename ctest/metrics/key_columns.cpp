@@ -70,7 +70,7 @@ Role role_of(const Column& column, bool as_words) {
   const bool are_whole = std::ranges::all_of(values, [](double value) { return value == std::floor(value); });
   const bool are_labels = as_words || (are_whole && (is_long || never_repeats(values)));
   if (column.agrees && are_labels && !column.is_in_matrix) return Role::kLikelyKey;
-  const bool is_convincing = is_long || (column.is_leading && values.size() >= 3);
+  const bool is_convincing = is_long || (column.is_leading && values.size() > kConvincingRows / 2);
   return is_convincing && is_in_order(steps) ? Role::kLikelyKey : Role::kResult;
 }
 

@@ -45,7 +45,7 @@ TEST_CASE("If no byte comes at all, the port's settings are named", "[commands]"
   const Bench bench;
   const Outcome outcome = run_foreign(bench, {"-t", "0.01"}, std::string(1, '\0'));
   CHECK(outcome.status == 124);
-  CHECK_THAT(outcome.output, Contains("no byte came. Check `serial` and `uart`"));
+  CHECK_THAT(outcome.output, Contains("no byte came. Check `serial`, `uart`"));
 }
 
 TEST_CASE("It gets a fresh chip at ps7_init's rate, whatever `baud` is, and leaves none behind",

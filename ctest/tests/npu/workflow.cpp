@@ -117,7 +117,7 @@ TEST_CASE("a network is trained on the variant that uses it", "[workflow]") {
   CHECK_THAT(project.build("m-train").output, Contains("Recorded f\n"));
   CHECK_THAT(project.build("n-train").output, Contains("Recorded f.late\n"));
   CHECK_THAT(project.build("unused-train").output, Contains("f, f.named, f.late gave no rows"));
-  CHECK_THAT(project.build("elsewhere-train").output, Contains("runs only on the Zynq"));
+  CHECK_THAT(project.build("elsewhere-train").output, Contains("does not run on this platform"));
   REQUIRE_RUNS(project.ctest());
   for (const char* variant : {"f.plain", "f.named", "f.late"}) CHECK(project.result(variant).error < 0.05);
   CHECK_THAT(run({{"ninja", "-t", "commands", "all"}, project.binary}).output, !Contains("accept-record"));
