@@ -16,10 +16,6 @@ namespace {
 template <class T>
 using Malloced = std::unique_ptr<T, void (*)(void*)>;
 
-struct Frame {
-  std::string function, place;
-};
-
 std::string place_of(const char* file, Dwarf_Word line) {
   return file ? fmt::format(" at {}:{}", file, line) : "";
 }
@@ -81,12 +77,15 @@ bool DebugInformation::has_code_at(std::uint64_t address) const {
          (section.sh_flags & SHF_EXECINSTR);
 }
 
-// Leaves out how the runtime reported the crash and how it called main, and folds recursion.
 std::vector<std::string> DebugInformation::describe_calls(const std::vector<std::uint64_t>& addresses) const {
   std::vector<Frame> frames;
   for (const std::uint64_t address : addresses) {
     if (has_code_at(address)) add_frames(module_, address, frames);
   }
+  return describe_frames(std::move(frames));
+}
+
+std::vector<std::string> describe_frames(std::vector<Frame> frames) {
   const auto reports = [](const Frame& frame) {
     constexpr std::string_view kReporters[] = {
         "abort",       "raise",         "__assert_func", "std::terminate()",

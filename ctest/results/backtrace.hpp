@@ -11,6 +11,13 @@ struct Dwfl_Module;
 
 namespace Accept {
 
+struct Frame {
+  std::string function, place;  // As " at file:line", or empty.
+};
+
+// Leaves out how the runtime reported the crash and how it called main, and folds recursion.
+std::vector<std::string> describe_frames(std::vector<Frame> frames);
+
 class DebugInformation {
  public:
   explicit DebugInformation(const fs::path& program);

@@ -42,8 +42,8 @@ std::vector<std::string> caveats_for(bool is_emulated, std::string_view backend)
   std::vector<std::string> caveats;
   if (is_emulated) {
     caveats.emplace_back(
-        "Emulated times count one instruction a cycle at the board's clock. They are not measurements of "
-        "silicon.");
+        "Emulated times count instructions or modelled cycles at the board's clock. They are not "
+        "measurements of silicon.");
   }
   if (is_emulated && backend == "fpga")
     caveats.emplace_back(
