@@ -13,6 +13,7 @@ main_packages=(
 )
 test_packages=(
   iproute2 slurm-client slurmctld slurmd
+  gcc-12-source lld-19 msp430mcu mspdebug newlib-source
   openocd openssh-client openssh-server tcl yosys
   catch2 ccache clang dpkg-dev file gdb-multiarch git libclang-rt-dev libfann-dev llvm-dev make python3
   libpthreadpool-dev libxnnpack-dev
@@ -43,7 +44,7 @@ run_tests() {
   export ACCEPT_BOARDS='' HOME=$PWD/build
   cmake --preset host -DACCEPT_BUILD_TESTS=ON "$@"
   cmake --build --preset host
-  for preset in zynq-clang zynq; do
+  for preset in msp430 zynq-clang zynq; do
     cmake --preset "$preset" "$@"
     ctest --preset "$preset" --parallel "$(nproc)"
   done
