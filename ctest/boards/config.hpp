@@ -1,4 +1,4 @@
-// Boards as data: the boards file. docs/boards.md describes each setting.
+// Boards as data: the boards file. docs/board-reference.md describes each setting.
 #pragma once
 
 #include <cstdint>

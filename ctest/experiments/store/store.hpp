@@ -1,4 +1,4 @@
-// The runs that a build folder remembers. docs/experiments.md describes the layout.
+// The runs that a build folder remembers. docs/formats.md describes the layout.
 //
 // No file has two writers, and nothing is ever overwritten, so the store needs no lock on NFS and a writer
 // may die at any moment.

@@ -1,4 +1,4 @@
-// Zynq boards as data. docs/boards.md describes each setting.
+// Zynq boards as data. docs/board-reference.md describes each setting.
 #pragma once
 
 #include "boards/platform.hpp"
