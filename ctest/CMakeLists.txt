@@ -89,7 +89,7 @@ add_subdirectory(platforms)
 accept_add_part(training
   SOURCES adam.cpp algebra.cpp fann.cpp levenberg_marquardt.cpp model.cpp network.cpp network_file.cpp
           problem.cpp samples.cpp search.cpp sources.cpp trainer.cpp words.cpp
-  USES accept_support PkgConfig::eigen3)
+  USES accept_metrics PkgConfig::eigen3)
 target_include_directories(accept_training PUBLIC ../runtime/npu/include)
 # These vectorise loops without changing a result. Fused products would differ between processors.
 target_compile_options(accept_training PRIVATE -O2 -fno-math-errno -fno-trapping-math -ffp-contract=off

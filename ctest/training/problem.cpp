@@ -54,16 +54,15 @@ Scale class_scale(const Samples& samples) {
 }  // namespace
 
 Metric parse_metric(std::string_view name) {
-  const std::vector<std::string> names = {"rmse", "mean-relative-error", "row-relative-error", "miss-rate"};
-  const auto found = std::find(names.begin(), names.end(), canonical_name(name));
-  if (found == names.end()) fail("training has no metric \"{}\". {}", name, suggest(name, names));
-  return static_cast<Metric>(found - names.begin());
+  const Metric metric = metric_named(name);
+  if (metric == Metric::kImageDifference)
+    fail("training has no metric \"{}\", since a sample is no image. Use rmse.", name);
+  return metric;
 }
 
 std::string format_error(Metric metric, double error) {
   if (metric == Metric::kRmse) return fmt::format("RMSE {:.3g}", error);
-  constexpr const char* kNames[] = {"RMSE", "mean relative error", "row relative error", "miss rate"};
-  return fmt::format("{} {:.3g}%", kNames[static_cast<int>(metric)], 100 * error);
+  return fmt::format("{} {:.3g}%", replace_all(name_of(metric), "-", " "), 100 * error);
 }
 
 Problem::Problem(const Samples& samples, Metric metric, bool standardise_outputs, Random& random)

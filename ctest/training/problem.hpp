@@ -3,12 +3,11 @@
 
 #include <span>
 
+#include "metrics/names.hpp"
 #include "training/random.hpp"
 #include "training/samples.hpp"
 
 namespace Accept::training {
-
-enum class Metric { kRmse, kMeanRelativeError, kRowRelativeError, kMissRate };
 
 Metric parse_metric(std::string_view name);
 std::string format_error(Metric metric, double error);
