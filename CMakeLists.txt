@@ -9,7 +9,7 @@ endif()
 include(cmake/AcceptConfigVersion.cmake)
 set(CMAKE_BUILD_TYPE Release CACHE STRING "Release or Debug")
 project(Accept VERSION ${PACKAGE_VERSION} LANGUAGES C CXX
-        DESCRIPTION "Tests and benchmarks programs on a bare-metal Zynq from CMake and CTest")
+        DESCRIPTION "Tests and benchmarks programs on bare-metal boards from CMake and CTest")
 
 option(ACCEPT_BUILD_BENCHMARKS "Build the benchmarks in bench/" ON)
 option(ACCEPT_BUILD_TESTS "Build Accept's own tests" OFF)

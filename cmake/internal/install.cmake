@@ -18,5 +18,6 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "cmake (>= 3.25), g++, make | ninja-build")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "gcc-arm-none-eabi, libstdc++-arm-none-eabi-newlib, qemu-system-arm")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
-    "clang, gdb-multiarch, ocl-icd-opencl-dev, opencl-clhpp-headers, openocd, python3, verilator")
+    "clang, gcc-12-source, gdb-multiarch, lld-19, msp430mcu, mspdebug, newlib-source, ocl-icd-opencl-dev, \
+opencl-clhpp-headers, openocd, python3, verilator")
 include(CPack)

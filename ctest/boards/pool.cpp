@@ -63,6 +63,7 @@ std::vector<std::size_t> selected_boards(const Job& job, const std::vector<Board
   }
   if (first == places.end()) {
     std::vector<std::string> names;
+    names.reserve(places.size());
     for (const std::size_t i : places)
       names.push_back(fmt::format("{} ({})", boards[i].name, boards[i].model));
     why_not.problem =

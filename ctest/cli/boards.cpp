@@ -17,7 +17,8 @@ std::vector<BoardConfig> announce_boards(const fs::path& given) {
     std::erase_if(boards, [](const BoardConfig& board) { return board.is_stand_in; });
   } else {
     fmt::print("There is no boards file, so the emulator is the board.\n\n");
-    boards.erase(std::ranges::unique(boards, {}, &BoardConfig::platform).begin(), boards.end());
+    std::set<std::string> seen;
+    std::erase_if(boards, [&](const BoardConfig& board) { return !seen.insert(board.platform).second; });
   }
   return boards;
 }
@@ -49,22 +50,30 @@ bool print_findings(const BoardConfig& board, const std::vector<BoardConfig>& bo
   return std::ranges::all_of(findings, &Finding::good);
 }
 
+// Few people use every platform.
+bool is_unused(const BoardConfig& board) {
+  return board.is_stand_in && !board_platform(board.platform).missing_compiler().empty() &&
+         !std::ranges::all_of(examine(board, false), &Finding::good);
+}
+
 void doctor(const fs::path& given) {
-  const std::vector<BoardConfig> boards = announce_boards(given);
+  std::vector<BoardConfig> boards = announce_boards(given);
+  if (!std::ranges::all_of(boards, is_unused)) std::erase_if(boards, is_unused);
   std::set<std::string> working;
-  std::size_t good = 0;
+  bool is_well = true;
   for (const BoardConfig& board : boards) {
-    if (!print_findings(board, boards)) continue;
-    ++good;
-    working.insert(board.platform);
+    if (print_findings(board, boards)) {
+      working.insert(board.platform);
+    } else {
+      is_well = false;
+    }
   }
   // A lab machine needs no compiler, and a vendor's may be elsewhere.
   for (const std::string& platform : working) {
     if (const std::string advice = board_platform(platform).missing_compiler(); !advice.empty())
       fmt::print("\n{}\n", advice);
   }
-  // Few people use every platform, so one simulator that works is enough.
-  exit_with(good < (boards.front().is_stand_in ? 1 : boards.size()));
+  exit_with(!is_well);
 }
 
 }  // namespace

@@ -35,7 +35,7 @@ int main(int argc, char** argv) try {
   char** const dashes = std::find(argv, argv + argc, std::string_view("--"));
   const std::vector<std::string> passed_on(std::min(dashes + 1, argv + argc), argv + argc);
 
-  CLI::App app("Tests and benchmarks programs on a bare-metal Zynq.", "accept");
+  CLI::App app("Tests and benchmarks programs on bare-metal boards.", "accept");
   app.set_version_flag("--version", "accept " ACCEPT_VERSION);
   app.require_subcommand(0, 1);
   Accept::add_run_commands(app, passed_on);

@@ -47,7 +47,11 @@ Description describe_program(const ProgramOptions& options, std::vector<std::str
   d.data = absolute_if_given(options.data);
   d.standard_input = absolute_if_given(options.standard_input == "-" ? "/dev/stdin" : options.standard_input);
   for (const auto& [name, file] : options.design) {
-    if (!file.empty()) d.design[name] = fs::absolute(file);
+    if (file.empty()) continue;
+    const BoardPlatform* const boards = platform_named(d.platform).boards();
+    if (boards && std::ranges::count(boards->design_files(), name, &DesignFile::name) == 0)
+      fail("--{} does not apply to a program for the {}", canonical_name(name), d.platform);
+    d.design[name] = fs::absolute(file);
   }
   d.boards_file = options.boards_file;
   // A test must not pass just because its program fell silent.

@@ -26,17 +26,40 @@ void read_build_id(std::string_view notes, std::uint64_t address, Program& progr
   program.build_id_note = address + at - offsetof(Elf32_Nhdr, n_type);
 }
 
-}  // namespace
-
-std::optional<unsigned> machine_of(std::string_view header) {
-  constexpr std::size_t kAt = offsetof(Elf32_Ehdr, e_machine);
-  if (header.size() < kAt + 2 || !header.starts_with(ELFMAG)) return {};
-  const unsigned first = static_cast<unsigned char>(header[kAt]),
-                 second = static_cast<unsigned char>(header[kAt + 1]);
-  return header[EI_DATA] == ELFDATA2MSB ? first << 8 | second : second << 8 | first;
+auto map_elf(const Fd& file) {
+  elf_version(EV_CURRENT);
+  return std::unique_ptr<Elf, int (*)(Elf*)>(elf_begin(file.get(), ELF_C_READ_MMAP, nullptr), elf_end);
 }
 
-std::string name_of_machine(unsigned machine) {
+// The architecture's tag, 6, and the profile's, 7, come in that order and have values of one byte.
+char arm_profile_of(Elf* elf) {
+  for (Elf_Scn* section = nullptr; (section = elf_nextscn(elf, section));) {
+    GElf_Shdr header;
+    if (!gelf_getshdr(section, &header) || header.sh_type != SHT_ARM_ATTRIBUTES) continue;
+    const Elf_Data* const data = elf_rawdata(section, nullptr);
+    if (!data || !data->d_buf) continue;
+    const std::string_view tags(static_cast<const char*>(data->d_buf), data->d_size);
+    for (std::size_t at = 0; at + 3 < tags.size(); ++at) {
+      if (tags[at] == 6 && tags[at + 2] == 7 && std::string_view("ARM").find(tags[at + 3]) != tags.npos)
+        return tags[at + 3];
+    }
+  }
+  return 0;
+}
+
+}  // namespace
+
+Processor processor_of(const fs::path& program) {
+  if (fs::is_directory(program)) fail("{} is a folder, not a file", program.native());
+  const Fd file = open_file(program, O_RDONLY);
+  const auto elf = map_elf(file);
+  GElf_Ehdr header;
+  if (!gelf_getehdr(elf.get(), &header)) fail("{} is not an ELF file", program.native());
+  return {header.e_machine, header.e_machine == EM_ARM ? arm_profile_of(elf.get()) : '\0'};
+}
+
+std::string Processor::name() const {
+  if (arm_profile) return fmt::format("an ARM Cortex-{}", arm_profile);
   static const std::map<unsigned, std::string> kNames{{EM_386, "32-bit x86"},
                                                       {EM_AARCH64, "64-bit ARM (AArch64)"},
                                                       {EM_ALTERA_NIOS2, "Nios II"},
@@ -98,8 +121,7 @@ std::optional<std::uint32_t> find_symbol(std::string_view bytes, std::string_vie
 std::string hash_of_loaded_sections(const fs::path& program) {
   if (!fs::is_regular_file(program)) return "";
   const Fd file = open_file(program, O_RDONLY);
-  elf_version(EV_CURRENT);
-  const std::unique_ptr<Elf, int (*)(Elf*)> elf(elf_begin(file.get(), ELF_C_READ_MMAP, nullptr), elf_end);
+  const auto elf = map_elf(file);
   std::string sections;
   for (Elf_Scn* section = nullptr; (section = elf_nextscn(elf.get(), section));) {
     GElf_Shdr header;

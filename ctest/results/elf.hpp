@@ -28,9 +28,15 @@ struct Program {
   std::uint32_t build_id_note = 0;
 };
 
-// The processor, as an EM_ number, by the first bytes of a file. Nothing if it is not an ELF file.
-std::optional<unsigned> machine_of(std::string_view header);
-std::string name_of_machine(unsigned machine);
+struct Processor {
+  unsigned machine = 0;  // An EM_ number.
+  char arm_profile = 0;  // The A, R or M of a Cortex, if the file has it.
+
+  std::string name() const;
+};
+
+// Fails if it is not an ELF file.
+Processor processor_of(const fs::path& program);
 
 // Fails unless this is a whole, linked, bare-metal program.
 Program read_program(std::string_view bytes);

@@ -1,10 +1,7 @@
 #include "runs/platform.hpp"
 
-#include <fcntl.h>
-
 #include <algorithm>
 
-#include "results/elf.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -39,14 +36,12 @@ const Platform& platform_named(std::string_view name) {
 }
 
 const Platform& platform_of(const fs::path& program) {
-  if (fs::is_directory(program)) fail("{} is a folder, not a file", program.native());
-  const std::optional<unsigned> machine = machine_of(read_some(open_file(program, O_RDONLY).get()));
-  if (!machine) fail("{} is not an ELF file", program.native());
+  const Processor processor = processor_of(program);
   for (const Platform* platform : registered_platforms()) {
-    if (platform->recognises(*machine)) return *platform;
+    if (platform->recognises(processor)) return *platform;
   }
   fail("{} is a program for {}, and Accept has no platform with that processor. It has: {}.",
-       program.native(), name_of_machine(*machine), known_platforms());
+       program.native(), processor.name(), known_platforms());
 }
 
 bool runs_on_this_machine(std::string_view platform) {

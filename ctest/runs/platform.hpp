@@ -2,6 +2,7 @@
 #pragma once
 
 #include "results/decoder.hpp"
+#include "results/elf.hpp"
 #include "runs/execute.hpp"
 
 namespace Accept {
@@ -12,8 +13,7 @@ class Platform {
  public:
   virtual std::string_view name() const = 0;
 
-  // By the processor in an ELF header.
-  virtual bool recognises(unsigned machine) const = 0;
+  virtual bool recognises(const Processor& processor) const = 0;
 
   // Null if its programs run on this machine.
   virtual const BoardPlatform* boards() const = 0;

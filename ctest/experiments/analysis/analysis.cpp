@@ -22,9 +22,10 @@ std::vector<Pair> pair_up(Series& variant, const Series& precise) {
     const auto distance = [&](const Run& other) {
       return other.node == run.node ? std::abs(other.started - run.started) : INFINITY;
     };
-    const auto same = std::ranges::equal_range(precise.runs, run.repetition, {}, &Run::repetition);
-    const auto nearest = std::ranges::min_element(same, {}, distance);
-    if (nearest != same.end() && nearest->node == run.node) pairs.push_back({&run, &*nearest});
+    const auto first = std::ranges::lower_bound(precise.runs, run.repetition, {}, &Run::repetition),
+               end = std::ranges::upper_bound(precise.runs, run.repetition, {}, &Run::repetition);
+    const auto nearest = std::ranges::min_element(first, end, {}, distance);
+    if (nearest != end && nearest->node == run.node) pairs.push_back({&run, &*nearest});
   }
   return pairs;
 }

@@ -89,6 +89,19 @@ class Planner {
     return choice;
   }
 
+  std::vector<BoardConfig> offered_boards(const std::string& platform, std::vector<BoardConfig> all) const {
+    std::erase_if(all, [&](const BoardConfig& board) { return board.platform != platform; });
+    if (settings_.board.empty()) return all;
+    Job job;
+    job.platform = platform;
+    job.board = settings_.board;
+    Capture why_not;
+    std::vector<BoardConfig> offered;
+    for (const std::size_t i : boards_for(job, all, why_not)) offered.push_back(all[i]);
+    if (offered.empty()) fail("{}", why_not.problem);
+    return offered;
+  }
+
   const BoardSet& boards_of(const Description& program) {
     const fs::path file = find_boards_file(settings_.boards_file.empty() ? program.boards_file
                                                                          : fs::path(settings_.boards_file));
@@ -96,13 +109,9 @@ class Planner {
     BoardSet& set = entry->second;
     if (!is_new) return set;
     const std::vector<BoardConfig> all = load_boards(file);
-    if (std::ranges::none_of(all,
-                             [&](const BoardConfig& board) { return is_selected(board, settings_.board); }))
-      fail("no board has the name or model \"{}\". `accept boards` lists them.", settings_.board);
     std::map<std::pair<std::string, bool>, Testbed*> kinds;
     std::map<Testbed*, std::set<std::string>> keys;
-    for (BoardConfig board : all) {
-      if (board.platform != program.platform || !is_selected(board, settings_.board)) continue;
+    for (BoardConfig board : offered_boards(program.platform, all)) {
       const std::string hardware = kind_of(board, all);
       Testbed*& testbed = kinds[{hardware, board.emulated}];
       if (!testbed) testbed = &plan.emplace_back();

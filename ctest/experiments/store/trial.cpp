@@ -1,6 +1,7 @@
 #include "experiments/store/trial.hpp"
 
 #include <algorithm>
+#include <span>
 #include <unordered_map>
 
 #include "experiments/store/reads.hpp"
@@ -66,13 +67,13 @@ void Trial::require_one_occasion() {
 void Trial::set_aside_old_runs(int repetition) {
   const std::lock_guard lock(mutex_);
   std::vector<Run>& same = runs_[repetition];
-  const auto old =
-      std::ranges::partition(same, [](const Run& run) { return are_of_one_occasion(run, unix_time()); });
-  if (old.empty()) return;
-  for (const Run& run : old) {
+  const auto old = std::partition(same.begin(), same.end(),
+                                  [](const Run& run) { return are_of_one_occasion(run, unix_time()); });
+  if (old == same.end()) return;
+  for (const Run& run : std::span(old, same.end())) {
     if (!baseline) earlier_runs_.emplace(repetition, run);
   }
-  same.erase(old.begin(), old.end());
+  same.erase(old, same.end());
   present_ -= same.empty();
   kept_ -= same.empty();
 }

@@ -142,9 +142,9 @@ class Host : public Platform {
   std::string_view name() const override { return "host"; }
   const BoardPlatform* boards() const override { return nullptr; }
 
-  bool recognises(unsigned machine) const override {
-    const std::optional<unsigned> own = machine_of(read_some(open_file(own_program(), O_RDONLY).get()));
-    return machine == own || (machine == EM_386 && own == EM_X86_64);
+  bool recognises(const Processor& processor) const override {
+    const unsigned own = processor_of(own_program()).machine;
+    return processor.machine == own || (processor.machine == EM_386 && own == EM_X86_64);
   }
 
   void run(const Description& description, const RunOptions& options, Result& result) const override {

@@ -6,6 +6,7 @@
 #include "platforms/msp430/unwinder.hpp"
 #include "runs/bare_metal.hpp"
 #include "support/error.hpp"
+#include "support/process.hpp"
 
 namespace Accept::msp430 {
 namespace {
@@ -13,7 +14,7 @@ namespace {
 class Msp430 : public BareMetalPlatform {
  public:
   std::string_view name() const override { return "msp430"; }
-  bool recognises(unsigned machine) const override { return machine == EM_MSP430; }
+  bool recognises(const Processor& processor) const override { return processor.machine == EM_MSP430; }
 
   std::vector<std::string> models() const override { return {"msp430fr5969"}; }
   std::vector<std::string> loaders() const override { return {"mspdebug"}; }
@@ -35,8 +36,8 @@ class Msp430 : public BareMetalPlatform {
   std::uint64_t most_bytes() const override { return kFramEnd - kFramStart; }
   std::optional<std::uint64_t> runtime_id(std::string_view elf) const override {
     const Program program = read_program(elf);
-    if (!recognises(program.machine))
-      fail("the program is for {}. Build it with the MSP430's toolchain.", name_of_machine(program.machine));
+    if (program.machine != EM_MSP430)
+      fail("the program is for {}. Build it with the MSP430's toolchain.", Processor{program.machine}.name());
     find_runtime(elf);
     return program.build_id;
   }
@@ -58,6 +59,11 @@ class Msp430 : public BareMetalPlatform {
 
   std::string_view causes_of_silence() const override {
     return "`serial`, which is the LaunchPad's second port, and the TXD jumper";
+  }
+
+  std::string missing_compiler() const override {
+    if (is_installed("clang") && is_installed("ld.lld-19")) return "";
+    return "To build for the MSP430 here, install clang and lld-19, or set ACCEPT_CLANG and ACCEPT_LLD.";
   }
 };
 

@@ -42,7 +42,9 @@ BitstreamFacts facts_of(const Design& design) {
 class Zynq : public BareMetalPlatform {
  public:
   std::string_view name() const override { return "zynq"; }
-  bool recognises(unsigned machine) const override { return machine == EM_ARM; }
+  bool recognises(const Processor& processor) const override {
+    return processor.machine == EM_ARM && processor.arm_profile != 'M' && processor.arm_profile != 'R';
+  }
   void debug(const Description& description, int port) const override { serve_gdb(description, port); }
 
   std::vector<std::string> models() const override {

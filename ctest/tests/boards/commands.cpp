@@ -76,6 +76,20 @@ TEST_CASE("`accept boards` and `accept doctor` look at a good lab without touchi
   CHECK_THAT(run_accept({"boards"}).output, Contains("the emulator is the board"));
 }
 
+TEST_CASE("With no boards file, `accept doctor` checks the simulators of the platforms in use",
+          "[commands]") {
+  const fs::path folder = fresh_folder("doctor without boards");
+  const auto doctor_with = [&](const char* tool) {
+    REQUIRE_RUNS(run({{"sh", "-c", R"sh(ln -s "$(command -v "$0")" .)sh", tool}, folder}));
+    return run({{accept_program(), "doctor"}, folder, {"PATH=" + folder.native()}});
+  };
+  CHECK(doctor_with("true").status == 1);
+  CHECK(doctor_with("mspdebug").status == 0);
+  const Ran lacks_qemu = doctor_with("arm-none-eabi-gcc");
+  CHECK(lacks_qemu.status == 1);
+  CHECK_THAT(lacks_qemu.output, Contains("qemu-system-arm was not found"));
+}
+
 TEST_CASE("`accept doctor` says how to fix each fault", "[commands]") {
   Bench bench({.boards = 2,
                .wemo = false,

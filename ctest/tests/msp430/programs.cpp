@@ -97,6 +97,13 @@ TEST_CASE("The MSP430's regions count cycles exactly, and leave out the UART", "
   CHECK(cycles_of(end_by({"print", std::string(255, 'x')})) < cycles_of(end_by({"print", "x"})) + 255);
 }
 
+TEST_CASE("TI's intrinsics wait, and change the status that a handler returns to", "[endings]") {
+  CHECK(end_by({}, "intrinsics").status == Status::kPassed);
+  const long none = cycles_of(end_by({"0"}, "intrinsics"));
+  for (const long cycles : {1000, 800000})
+    CHECK(std::abs(cycles_of(end_by({std::to_string(cycles)}, "intrinsics")) - none - cycles) < 8);
+}
+
 TEST_CASE("What an MSP430 cannot run is refused by name", "[endings]") {
   const auto refusal = [](const std::string& program, std::vector<std::string> words) {
     words.insert(words.begin(), {accept_program(), "run", msp430_build() / program});
@@ -109,6 +116,7 @@ TEST_CASE("What an MSP430 cannot run is refused by name", "[endings]") {
   CHECK_THAT(refusal("small", {"--stdin", "LICENSE"}), Contains("STDIN, which the MSP430 cannot offer"));
   CHECK_THAT(refusal("small", {"--", std::string(45000, 'x')}),
              Contains("its arguments take 5") && Contains("room for 48000"));
+  CHECK_THAT(refusal("small", {"--bitstream", "LICENSE"}), Contains("--bitstream does not apply"));
   CHECK_THAT(refusal("stripped", {}), Contains("do not strip it"));
 }
 

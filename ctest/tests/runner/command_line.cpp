@@ -55,6 +55,10 @@ TEST_CASE("accept run names what is wrong with its arguments", "[command-line]")
   write_file(folder / "risc-v", read_file(zynq_program("status")).replace(18, 2, {'\xF3', '\0'}));
   CHECK_THAT(run({{accept_program(), "run", "risc-v"}, folder}).output,
              Contains("a program for RISC-V") && Contains("no platform"));
+  write_file(folder / "m.c", "void _start(void) {}");
+  REQUIRE_RUNS(run({{"arm-none-eabi-gcc", "-mcpu=cortex-m4", "-nostdlib", "m.c", "-o", "cortex-m"}, folder}));
+  CHECK_THAT(run({{accept_program(), "run", "cortex-m"}, folder}).output,
+             Contains("a program for an ARM Cortex-M") && Contains("no platform"));
   CHECK_THAT(run({{accept_program(), "run", "cut"}, folder}).output, Contains("cut short"));
   CHECK_THAT(accept_run("data", {"--data", "absent"}, folder).output, Contains("absent does not exist"));
   const Ran no_emulator = run({{accept_program(), "run", zynq_program("status")}, folder, {"PATH=/nowhere"}});

@@ -1,4 +1,5 @@
-accept_add_npu_backend(fpga backend.cpp board_bus.cpp driver.cpp emulated_bus.cpp)
+accept_add_npu_backend(fpga backend.cpp driver.cpp)
+include(${ACCEPT_PLATFORM}/port.cmake)
 accept_add_npu_check(fpga ../hardware/check.cpp)
 target_include_directories(accept_npu_fpga PRIVATE ../..)
 target_link_libraries(accept_npu_fpga PUBLIC accept_npu_hardware)

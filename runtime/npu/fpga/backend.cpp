@@ -2,18 +2,15 @@
 #include <accept/npu_backend.h>
 
 #include "fpga/driver.hpp"
-#include "fpga/zynq_bus.hpp"
 
 namespace Accept::hardware {
 namespace {
 
-constinit BoardBus board_bus;
-constinit EmulatedBus emulated_bus;
 constinit std::optional<Driver> opened;
 Staging staging;
 
 Driver& driver() {
-  if (!opened) opened.emplace(accept_is_emulated() ? static_cast<Bus&>(emulated_bus) : board_bus, staging);
+  if (!opened) opened.emplace(platform_bus(), staging);
   return *opened;
 }
 

@@ -46,4 +46,7 @@ class Bus {
   ~Bus() = default;
 };
 
+// Each platform with an FPGA has a folder here that defines this.
+Bus& platform_bus();
+
 }  // namespace Accept::hardware

@@ -14,6 +14,17 @@
 #define __disable_interrupt() __asm__ volatile("dint\n nop" ::: "memory")
 #define __bis_SR_register(bits) __asm__ volatile("nop\n bis %0, r2\n nop" ::"ri"((unsigned)(bits)) : "memory")
 #define __bic_SR_register(bits) __asm__ volatile("bic %0, r2\n nop" ::"ri"((unsigned)(bits)) : "memory")
+#define __even_in_range(value, bound) (value)
+
+// In a handler itself: the status that it returns to lies just above its frame pointer.
+#define __bis_SR_register_on_exit(bits) (((volatile unsigned*)__builtin_frame_address(0))[1] |= (bits))
+#define __bic_SR_register_on_exit(bits) (((volatile unsigned*)__builtin_frame_address(0))[1] &= ~(bits))
+
+// In steps of 4 cycles, and a few more than asked for.
+static __inline__ void __delay_cycles(unsigned long cycles) {
+  unsigned low = (unsigned)(cycles / 4), high = (unsigned)(cycles / 4 >> 16);
+  __asm__ volatile("1: sub #1, %0\n subc #0, %1\n jc 1b" : "+r"(low), "+r"(high));
+}
 
 static __inline__ unsigned __get_SR_register(void) {
   unsigned status;

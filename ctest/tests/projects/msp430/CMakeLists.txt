@@ -28,6 +28,8 @@ if(CMAKE_CROSSCOMPILING)
   endforeach()
   target_compile_options(endings PRIVATE -O2)
 
+  add_program(intrinsics intrinsics.c)
+
   add_executable(small small.c)
   target_link_libraries(small PRIVATE Accept::runtime)
   add_executable(too-big EXCLUDE_FROM_ALL small.c)

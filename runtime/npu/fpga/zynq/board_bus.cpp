@@ -1,6 +1,6 @@
 #include <accept/runtime.h>
 
-#include "fpga/zynq_bus.hpp"
+#include "fpga/zynq/buses.hpp"
 #include "hardware/spec.hpp"
 #include "zynq/zynq.hpp"
 

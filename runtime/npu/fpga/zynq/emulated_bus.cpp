@@ -3,7 +3,7 @@
 
 #include <iterator>
 
-#include "fpga/zynq_bus.hpp"
+#include "fpga/zynq/buses.hpp"
 #include "hardware/spec.hpp"
 
 namespace Accept::hardware {
