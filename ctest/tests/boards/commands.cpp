@@ -83,7 +83,7 @@ TEST_CASE("With no boards file, `accept doctor` checks the simulators of the pla
     REQUIRE_RUNS(run({{"sh", "-c", R"sh(ln -s "$(command -v "$0")" .)sh", tool}, folder}));
     return run({{accept_program(), "doctor"}, folder, {"PATH=" + folder.native()}});
   };
-  CHECK(doctor_with("true").status == 1);
+  CHECK(doctor_with("bash").status == 1);
   CHECK(doctor_with("mspdebug").status == 0);
   const Ran lacks_qemu = doctor_with("arm-none-eabi-gcc");
   CHECK(lacks_qemu.status == 1);

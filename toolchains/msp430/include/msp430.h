@@ -23,7 +23,7 @@
 // In steps of 4 cycles, and a few more than asked for.
 static __inline__ void __delay_cycles(unsigned long cycles) {
   unsigned low = (unsigned)(cycles / 4), high = (unsigned)(cycles / 4 >> 16);
-  __asm__ volatile("1: sub #1, %0\n subc #0, %1\n jc 1b" : "+r"(low), "+r"(high));
+  __asm__ volatile("1: sub %2, %0\n subc %3, %1\n jc 1b" : "+&r"(low), "+&r"(high) : "r"(1), "r"(0));
 }
 
 static __inline__ unsigned __get_SR_register(void) {
