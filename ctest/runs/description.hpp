@@ -57,6 +57,11 @@ struct Description {
 
   std::string build_error;  // Set by whoever built it. The program then fails without a run.
 
+  // For a plain test or `accept run`, on a board. Beside its working folder, the program may use all that
+  // lies in `trees`.
+  std::vector<fs::path> trees;
+  std::vector<std::string> variables;  // Its whole environment, as "NAME=value".
+
   // For an ELF without our runtime, which only `accept run` takes.
   std::string until;
   double silence = 0;
