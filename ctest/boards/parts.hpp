@@ -62,6 +62,9 @@ class Console {
 
   // What has arrived. Empty if nothing does by the deadline.
   virtual std::string read(Deadline deadline) = 0;
+
+  // Gives the program the answer that it waits for, which begins with a file_protocol::Frame.
+  virtual void answer(std::string_view) { throw SetupError("this board cannot use the host's files"); }
 };
 
 // A simulated board is its own console, and has no power switch. Each load gives a fresh chip.

@@ -63,6 +63,8 @@ void start_console() {
   new (writer_storage) wire::Writer(transmit, run().token, &line_buffer);
 }
 
+std::uint32_t uart_address() { return uart; }
+
 void print(const char* bytes, std::size_t size) {
   printed += size;
   if (core::in_region() && size <= block::kConsoleBufferSize - held) {

@@ -1,6 +1,7 @@
 // What the parts of the Zynq port offer one another.
 #pragma once
 
+#include <cerrno>
 #include <cstddef>
 #include <cstdint>
 
@@ -22,6 +23,12 @@ inline std::uint32_t address_of(const void* pointer) { return reinterpret_cast<s
 template <class T>
 T* at(std::uint32_t address) {
   return reinterpret_cast<T*>(address);
+}
+
+// How a system call fails.
+inline int failure(int code) {
+  errno = code;
+  return -1;
 }
 
 constexpr std::uint32_t kSlcr = 0xF8000000;
@@ -50,6 +57,7 @@ std::uint64_t microseconds();
 
 // console.cpp
 void start_console();
+std::uint32_t uart_address();
 void print(const char* bytes, std::size_t size);
 void wait_until_sent();
 
@@ -59,6 +67,9 @@ void start_heap();
 void* allocate_apart(std::size_t size);
 void free_apart(void* piece, std::size_t size);
 bool lies_apart(const void* piece);
+
+// syscalls.cpp
+void open_standard_streams();
 
 // faults.cpp
 void start_fault_handling();

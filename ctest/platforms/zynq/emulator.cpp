@@ -5,6 +5,7 @@
 
 #include <numeric>
 
+#include "core/file_protocol.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 #include "zynq/block.hpp"
@@ -47,17 +48,27 @@ std::string find_emulator() {
 Emulator::Emulator(const Model& model)
     : ddr_size_(std::size_t{model.ddr_mib} << 20), ddr_(memory_file()), messages_(memory_file()) {
   checked(ftruncate(ddr_.get(), static_cast<off_t>(ddr_size_)), "make the emulator's DDR");
-  Pipe uart;
+  Pipe uart, uart_input;
+  const TemporaryFolder links;  // QEMU finds a UART's two pipes by these names, as it starts.
+  fs::create_symlink("/proc/self/fd/4", links.path() / "uart.out");
+  fs::create_symlink("/proc/self/fd/6", links.path() / "uart.in");
   SocketPair gdb;
   Command command{emulator_command(model)};
   command.arguments.insert(
       command.arguments.end(),
       {"-S", "-machine", "memory-backend=ddr", "-object",
        fmt::format("memory-backend-file,id=ddr,size={},mem-path=/proc/self/fd/3,share=on", ddr_size_),
-       "-serial", "file:/proc/self/fd/4", "-chardev", "socket,id=gdb,fd=5", "-gdb", "chardev:gdb"});
-  command.descriptors = {{2, messages_.get()}, {3, ddr_.get()}, {4, uart.write.get()}, {5, gdb.theirs.get()}};
+       "-serial", "pipe:" + (links.path() / "uart").native(), "-chardev", "socket,id=gdb,fd=5", "-gdb",
+       "chardev:gdb"});
+  command.descriptors = {{2, messages_.get()},
+                         {3, ddr_.get()},
+                         {4, uart.write.get()},
+                         {5, gdb.theirs.get()},
+                         {6, uart_input.read.get()}};
   qemu_.emplace(command);
   uart_ = std::move(uart.read);
+  uart_input_ = std::move(uart_input.write);
+  fcntl(uart_input_.get(), F_SETFL, O_NONBLOCK);
   gdb_ = std::move(gdb.ours);
   send("?");
   receive();
@@ -83,6 +94,7 @@ void Emulator::load(const Image& image) {
     }
   }
   write_data(image.block_address, image.block);
+  block_end_ = image.block_address + image.block.size();
   if (!image.runtime_id) {  // Such a program counts on ps7_init having turned the UART on.
     for (const std::uint32_t uart : {0xE0000000, 0xE0001000}) write_register(uart, 0x17);
   }
@@ -123,6 +135,13 @@ std::string Emulator::read(Deadline deadline) {
   std::string bytes = read_some(uart_.get());
   if (bytes.empty()) report_death();
   return bytes;
+}
+
+// The program watches for the answer's mark, so that goes last.
+void Emulator::answer(std::string_view bytes) {
+  constexpr std::uint32_t kMarkSize = sizeof(file_protocol::Frame::mark);
+  write_data(block_end_ + kMarkSize, bytes.substr(kMarkSize));
+  write_data(block_end_, bytes.substr(0, kMarkSize));
 }
 
 void Emulator::halt() {

@@ -24,6 +24,7 @@ class Emulator : public Simulator {
   double seconds_held_up() const override;
   void rest() override;
   std::string read(Deadline deadline) override;
+  void answer(std::string_view bytes) override;
 
   // The steps of load() and start(), for a caller that is a debugger itself.
   void halt();
@@ -40,6 +41,7 @@ class Emulator : public Simulator {
   int stop_at(std::uint32_t address);
 
   int console_fd() const { return uart_.get(); }
+  int uart_input_fd() const { return uart_input_.get(); }  // A write to it never blocks.
 
  private:
   void send(std::string_view packet);
@@ -50,12 +52,13 @@ class Emulator : public Simulator {
   [[noreturn]] void report_death();
 
   std::size_t ddr_size_;
-  Fd ddr_, uart_, gdb_, messages_;
+  Fd ddr_, uart_, uart_input_, gdb_, messages_;
   std::optional<Process> qemu_, cosimulator_;
   std::string received_;
   std::string code_;  // The last that was loaded.
   std::uint32_t code_address_ = 0;
   std::uint32_t entry_ = 0;
+  std::uint32_t block_end_ = 0;
   bool running_ = false;
 };
 
