@@ -81,8 +81,8 @@ accept_add_part(boards
   USES accept_results cereal::cereal PkgConfig::cpp-httplib PkgConfig::libserialport PkgConfig::pugixml
        PkgConfig::tomlplusplus)
 accept_add_part(runs
-  SOURCES argument_paths.cpp bare_metal.cpp build.cpp description.cpp eval.cpp execute.cpp file_notes.cpp
-          in_place.cpp judge.cpp lock.cpp platform.cpp test.cpp working_folder.cpp
+  SOURCES argument_paths.cpp bare_metal.cpp build.cpp description.cpp eval.cpp execute.cpp file_calls.cpp
+          file_notes.cpp file_server.cpp judge.cpp lock.cpp platform.cpp shared_paths.cpp test.cpp working_folder.cpp
   EMBED eval_driver.py
   USES accept_boards)
 add_subdirectory(platforms)

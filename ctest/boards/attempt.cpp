@@ -1,6 +1,7 @@
 #include "boards/attempt.hpp"
 
 #include "boards/platform.hpp"
+#include "core/file_protocol.hpp"
 #include "results/decoder.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -22,8 +23,9 @@ constexpr double kFilePauseSeconds = 30;
 constexpr double kEmulatorSlowness = 10;
 constexpr double kEmulatorSecondsPerByte = 100e-6;
 
-// The program's clock stands still while it prints, so only volume shows that it is printing in a loop.
+// The program's clock stands still while it prints or uses files, so only volume shows a loop that does.
 constexpr std::size_t kMostTextPastTimeout = 2 << 20;
+constexpr std::size_t kMostAnswersPastTimeout = 50'000, kMostRequestBytesPastTimeout = 256 << 20;
 constexpr std::size_t kMostSerialBytes = 1536 << 20;
 
 class Attempt {
@@ -85,10 +87,41 @@ class Attempt {
     if (job_.timeout == 0) return false;
     const double allowed = job_.timeout * (board_.emulated ? kEmulatorSlowness : 1) + kGraceSeconds;
     const double elapsed = seconds_since(began_);
-    const double excess =
-        std::max(elapsed - seconds_on_wire(seen_), seconds_since(std::max(began_, last_news_))) - allowed;
+    const double excess = std::max(elapsed - seconds_on_wire(seen_) - seconds_serving_,
+                                   seconds_since(std::max(began_, last_news_))) -
+                          allowed;
+    const bool is_looping = text_size > kMostTextPastTimeout || answers_ > kMostAnswersPastTimeout ||
+                            request_bytes_ > kMostRequestBytesPastTimeout;
     return (excess > 0 && excess > loader_.seconds_held_up() - held_up_before_) ||
-           (elapsed > job_.timeout && text_size > kMostTextPastTimeout);
+           (elapsed > job_.timeout && is_looping);
+  }
+
+  void serve_files(const std::string& requests) {
+    if (requests.empty()) return;
+    if (!job_.uses_host_files)
+      fail<SetupError>("the program asked for a file, though it was given all of its own");
+    const Deadline asked = Clock::now();
+    request_bytes_ += requests.size();
+    const std::string answer = listener_.files(image_.token, requests);
+    if (!answer.empty()) {
+      wire::Tally tally;
+      tally.add(answer.data(), answer.size());
+      const file_protocol::Frame frame{image_.token + ++answers_, tally.value()};
+      console_.answer(std::string(reinterpret_cast<const char*>(&frame), sizeof frame) + answer);
+      const double on_its_way = kPollSeconds + (board_.is_simulated() ? 0 : seconds_on_wire(answer.size()));
+      seconds_serving_ += on_its_way;
+      answer_is_due_ = after(on_its_way + kGraceSeconds);
+      late_waits_ = 0;
+    }
+    seconds_serving_ += seconds_since(asked);
+    last_news_ = Clock::now();
+  }
+
+  // A program takes no answer that is not whole, and goes on saying that it waits. One such line may be old.
+  void check_answer_arrived(const Transcript& transcript) {
+    if (std::exchange(waits_, transcript.waits) == transcript.waits || !is_past(answer_is_due_)) return;
+    if (++late_waits_ > 1)
+      fail("the serial line is not reliable: bytes were lost or changed on their way to the board");
   }
 
   // A program that is overdue is first interrupted.
@@ -127,6 +160,10 @@ class Attempt {
       if (listener_.text && shown < transcript.text.size()) {
         listener_.text(
             std::string_view(transcript.text).substr(std::exchange(shown, transcript.text.size())));
+      }
+      if (transcript.damage.empty()) {
+        serve_files(decoder.release_requests());
+        check_answer_arrived(transcript);
       }
       if (!decoder.done() && has_stopped_answering(transcript)) return Capture::Kind::kSilent;
     }
@@ -179,7 +216,9 @@ class Attempt {
   Capture& capture_;
   std::size_t seen_ = 0, seen_before_interrupt_ = 0;
   std::optional<Deadline> interrupted_;
-  double held_up_before_ = 0;
+  double held_up_before_ = 0, seconds_serving_ = 0;
+  std::uint64_t request_bytes_ = 0, answers_ = 0, waits_ = 0, late_waits_ = 0;
+  Deadline answer_is_due_;
   Deadline began_, last_news_ = Clock::now();
 };
 

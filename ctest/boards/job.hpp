@@ -34,7 +34,9 @@ struct Job {
   std::string platform;
   std::string elf;
   std::vector<std::string> argv;
+  std::vector<std::string> variables;  // Its whole environment, as "NAME=value".
   std::vector<InputFile> files;
+  bool uses_host_files = false;  // It asks the listener for every file, and `files` only saves it time.
   std::optional<std::string> data;
   std::string standard_input;
   double timeout = 0;
@@ -51,8 +53,8 @@ struct Job {
   double silence = 0;
 
   void serialize(auto& archive) {
-    archive(platform, elf, argv, files, data, standard_input, timeout, board, design, needs_design,
-            cosimulator, skip_emulated, until, silence);
+    archive(platform, elf, argv, variables, files, uses_host_files, data, standard_input, timeout, board,
+            design, needs_design, cosimulator, skip_emulated, until, silence);
   }
 };
 
@@ -87,6 +89,9 @@ struct Listener {
   std::function<void(std::string_view)> text;  // Console text as it arrives, if wanted.
   std::function<void(std::string_view)> note = [](std::string_view) {};  // Waiting, and recovery.
   std::function<bool()> cancelled = [] { return false; };
+
+  // Takes the next bytes of the requests of the attempt with this token. Returns the answer, if one is due.
+  std::function<std::string(std::uint64_t token, std::string_view requests)> files{};
 };
 
 // Thrown out of a run once its listener says that it is cancelled.

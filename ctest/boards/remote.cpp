@@ -20,9 +20,20 @@ namespace Accept {
 namespace {
 
 // Change the number with any struct that is serialized.
-constexpr std::string_view kGreeting = "accept-protocol 2\n";
+constexpr std::string_view kGreeting = "accept-protocol 3\n";
 
-enum class Message : char { kBoard, kExamine, kFindings, kLease, kDesign, kJob, kText, kNote, kCapture };
+enum class Message : char {
+  kBoard,
+  kExamine,
+  kFindings,
+  kLease,
+  kDesign,
+  kJob,
+  kText,
+  kNote,
+  kCapture,
+  kFiles
+};
 
 struct Broken : std::runtime_error {
   Broken() : std::runtime_error("the connection to the board's process ended") {}
@@ -58,7 +69,7 @@ class Channel : std::streambuf {
     return byte;
   }
 
-  // A client sends nothing during a run, so input means that it has gone.
+  // During a run a client sends only what it is asked for, so other input means that it has gone.
   bool has_input() const { return wait_for_input({in_}, Clock::now()) >= 0; }
 
  private:
@@ -92,6 +103,17 @@ class Channel : std::streambuf {
   std::string unsent_;
 };
 
+std::string ask_client(Channel& channel, std::uint64_t token, std::string_view requests) try {
+  constexpr double kPatienceSeconds = 300;
+  channel.send(Message::kFiles, token, std::string(requests));
+  if (channel.receive(after(kPatienceSeconds)) != Message::kFiles) throw Cancelled();
+  std::string answer;
+  channel.unpack(answer);
+  return answer;
+} catch (const Broken&) {
+  throw Cancelled();
+}
+
 void serve_job(Channel& channel, Rig& rig, const Design* design = nullptr) {
   Job job;
   bool wants_text = false;
@@ -107,6 +129,9 @@ void serve_job(Channel& channel, Rig& rig, const Design* design = nullptr) {
     next_look = after(kPollSeconds);
     return false;
   };
+  listener.files = [&](std::uint64_t token, std::string_view requests) {
+    return ask_client(channel, token, requests);
+  };
   channel.send(Message::kCapture, rig.run(job, listener));
 }
 
@@ -120,7 +145,12 @@ Capture request_job(Channel& channel, const Job& job, const Listener& listener) 
       channel.unpack(capture);
       return capture;
     }
-    if (std::string words; kind) {
+    if (std::string words; kind == Message::kFiles) {
+      std::uint64_t token = 0;
+      channel.unpack(token, words);
+      if (!job.uses_host_files) throw Broken();
+      channel.send(Message::kFiles, listener.files(token, words));
+    } else if (kind) {
       channel.unpack(words);
       (kind == Message::kText ? listener.text : listener.note)(words);
     }

@@ -16,7 +16,7 @@ std::string last_port_error() {
 
 class SerialPort : public Console {
  public:
-  SerialPort(std::string path, std::uint32_t baud) : path_(std::move(path)) {
+  SerialPort(std::string path, std::uint32_t baud) : path_(std::move(path)), baud_(baud) {
     // libserialport 0.1.1 does not follow symbolic links, and its own messages lack the system's reason.
     const Fd probe(open(path_.c_str(), O_RDWR | O_NOCTTY | O_NONBLOCK | O_CLOEXEC));
     if (!probe && errno == EACCES) {
@@ -53,6 +53,12 @@ class SerialPort : public Console {
     return {bytes, static_cast<std::size_t>(size)};
   }
 
+  void answer(std::string_view bytes) override {
+    const auto milliseconds = static_cast<unsigned>(5000 + bytes.size() * 20'000 / baud_);
+    if (sp_blocking_write(port_.get(), bytes.data(), bytes.size(), milliseconds) != std::ssize(bytes))
+      fail<LinkError>("cannot write to the serial port {}", path_);
+  }
+
  private:
   static void close_port(sp_port* port) {
     sp_close(port);
@@ -66,6 +72,7 @@ class SerialPort : public Console {
   }
 
   std::string path_;
+  std::uint32_t baud_;
   std::unique_ptr<sp_port, void (*)(sp_port*)> port_{nullptr, close_port};
   int fd_ = -1;
 };

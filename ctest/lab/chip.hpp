@@ -42,6 +42,7 @@ class Chip {
   // Halts the emulator for a moment.
   double uart_baud();
   int uart_fd() const { return emulator_ ? emulator_->console_fd() : -1; }
+  int uart_input_fd() const { return emulator_ ? emulator_->uart_input_fd() : -1; }
 
   bool running = true;  // At first, the boot ROM.
   bool mmu_on = false;

@@ -16,6 +16,8 @@ enum class Fault {
   kPowerLoss,
   kSilentPort,
   kSlowStart,
+  kLostAnswerByte,
+  kGarbledAnswerByte,
   // Drawn when a program is loaded.
   kOldText,
   kStaleLoad,

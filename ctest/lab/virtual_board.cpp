@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 #include <poll.h>
+#include <unistd.h>
 
 #include <cmath>
 
@@ -94,6 +95,8 @@ void VirtualBoard::observe(const std::string& event) {
             .lost_byte = faults_.strikes_at(Fault::kLostByte),
             .garbled_byte = faults_.strikes_at(Fault::kGarbledByte),
             .power_loss = faults_.strikes_at(Fault::kPowerLoss),
+            .lost_answer_byte = faults_.strikes_at(Fault::kLostAnswerByte),
+            .garbled_answer_byte = faults_.strikes_at(Fault::kGarbledAnswerByte),
             .silent = faults_.strikes(Fault::kSilentPort),
             .holds_answer = faults_.strikes(Fault::kSlowStart)};
   }
@@ -103,14 +106,16 @@ void VirtualBoard::observe(const std::string& event) {
 // afresh.
 void VirtualBoard::serve(int stop) {
   for (std::unique_lock guard(mutex_);;) {
-    const bool timed = (on_ && !(chip_ && line_.is_plugged_in())) || (wiring_.paced && !line_.is_idle());
+    const bool timed = (on_ && !(chip_ && line_.is_plugged_in())) || (wiring_.paced && !line_.is_idle()) ||
+                       !run_.incoming.empty();
     pollfd polled[] = {{stop, POLLIN, 0},
                        {wake_.read.get(), POLLIN, 0},
                        {stand_ins_.fd.get(), POLLIN, 0},
                        {jtag_.get(), POLLIN, 0},
                        {debugger_.get(), POLLIN, 0},
                        {chip_ && chip_->running && line_.is_idle() ? chip_->uart_fd() : -1, POLLIN, 0},
-                       {line_.is_idle() || wiring_.paced ? -1 : line_.fd(), POLLOUT, 0}};
+                       {line_.is_idle() || wiring_.paced ? -1 : line_.fd(), POLLOUT, 0},
+                       {line_.fd(), POLLIN, 0}};
     guard.unlock();
     poll(polled, std::size(polled), timed ? 2 : -1);
     guard.lock();
@@ -120,6 +125,7 @@ void VirtualBoard::serve(int stop) {
       wake();
       serve_cable();
       if (polled[5].revents) serve_uart();
+      feed_uart();
       line_.flush(wiring_.paced);
       if (run_.holds_answer && line_.is_idle())
         run_.holds_answer = run_.sent.find(" end exit ") == std::string::npos;
@@ -151,6 +157,18 @@ void VirtualBoard::serve_cable() {
   debugger_ = std::move(caller);
   answer_.clear();
   run_.holds_answer = false;
+}
+
+void VirtualBoard::feed_uart() {
+  for (const char byte : line_.is_plugged_in() ? read_some(line_.fd()) : "") {
+    const std::size_t position = run_.received++;
+    if (position != run_.lost_answer_byte)
+      run_.incoming += static_cast<char>(position == run_.garbled_answer_byte ? byte ^ 1 : byte);
+  }
+  if (!chip_ || !chip_->running || chip_->uart_input_fd() < 0) run_.incoming.clear();
+  if (run_.incoming.empty()) return;
+  const ssize_t taken = write(chip_->uart_input_fd(), run_.incoming.data(), run_.incoming.size());
+  run_.incoming.erase(0, std::max<ssize_t>(taken, 0));
 }
 
 void VirtualBoard::serve_uart() {

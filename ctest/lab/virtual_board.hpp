@@ -43,6 +43,7 @@ class VirtualBoard {
   void serve(int stop);
   void serve_cable();
   void serve_uart();
+  void feed_uart();
   void observe(const std::string& event);
   void switch_power(bool on);
   void wake();
@@ -68,6 +69,8 @@ class VirtualBoard {
   struct Run {
     std::string sent;
     std::size_t lost_byte = -1, garbled_byte = -1, power_loss = -1;
+    std::size_t lost_answer_byte = -1, garbled_answer_byte = -1, received = 0;
+    std::string incoming{};  // What the chip has yet to take.
     bool silent = false, holds_answer = false, wrong_baud = false;
   } run_;
 

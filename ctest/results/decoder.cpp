@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <utility>
 
@@ -25,9 +26,15 @@ bool take_number(std::string_view& fields, Number& number, int base = 10) {
 }
 
 bool append_base64(std::string& bytes, std::string_view text) {
+  static constexpr auto kDigits = [] {
+    std::array<std::size_t, 256> digits{};
+    for (std::size_t c = 0; c < digits.size(); ++c)
+      digits[c] = std::string_view(wire::kBase64).find(static_cast<char>(c));
+    return digits;
+  }();
   unsigned bits = 0, count = 0;
-  for (const char c : text) {
-    const std::size_t digit = std::string_view(wire::kBase64).find(c);
+  for (const unsigned char c : text) {
+    const std::size_t digit = kDigits[c];
     if (digit == text.npos) return false;
     bits = bits << 6 | digit;
     count += 6;
@@ -88,15 +95,16 @@ void Decoder::flush() {
 std::string Decoder::release_text() {
   transcript_.files.clear();
   transcript_.outside_files.clear();
-  transcript_.write_modes.clear();
   transcript_.made_folders.clear();
-  transcript_.removed_inputs.clear();
+  transcript_.requests.clear();
   transcript_.lost_files.clear();
   transcript_.counters.clear();
   transcript_.region_ends.clear();
   transcript_.stack.clear();
   return std::exchange(transcript_.text, {});
 }
+
+std::string Decoder::release_requests() { return std::exchange(transcript_.requests, {}); }
 
 void Decoder::take_text(std::string_view text) {
   if (!transcript_.started) return;  // An earlier program's.
@@ -136,7 +144,9 @@ bool Decoder::apply(std::string_view verb, std::string_view fields) {
   if (verb == "data") return take_data(fields);
   end_file();
   if (verb == "file") return begin_file(fields);
-  if (verb == "folder" || verb == "removed" || verb == "lost") return take_path_line(verb, fields);
+  if (verb == "folder" || verb == "lost") return take_path_line(verb, fields);
+  if (verb == "ask") return append_base64(t.requests, fields);
+  if (verb == "wait") return ++t.waits > 0;
   if (verb == "stack") return append_base64(t.stack, fields);
   if (verb == "time") return take_number(fields, t.region_ticks) && take_number(fields, t.regions);
   if (std::uint64_t offset = 0; verb == "place") {
@@ -171,16 +181,9 @@ bool Decoder::begin_file(std::string_view fields) {
   transcript_.sent_files = true;
   std::string path;
   if (!take_path(fields, path)) return false;
-  auto mode = wire::WriteMode::kUpdate;
   bytes_to_come_.reset();
-  if (!fields.empty()) {
-    if (!take_number(fields, bytes_to_come_.emplace())) return false;
-    const auto* const name = std::ranges::find(wire::kWriteModes, fields);
-    if (name == std::end(wire::kWriteModes)) return false;
-    mode = static_cast<wire::WriteMode>(name - wire::kWriteModes);
-  }
-  if (!transcript_.write_modes.emplace(path, mode).second) return false;
-  files_like(path)[path];
+  if (!fields.empty() && !take_number(fields, bytes_to_come_.emplace())) return false;
+  if (!files_like(path).emplace(path, "").second) return false;
   current_file_ = path;
   return true;
 }
@@ -208,8 +211,8 @@ bool Decoder::take_path_line(std::string_view verb, std::string_view fields) {
   const bool is_valid = take_path(fields, path);
   if (verb == "lost") {
     lose_file(is_valid ? path : "", fields);
-  } else if (is_valid) {  // A program may remove ".." or "/", which means nothing on the host.
-    (verb == "folder" ? transcript_.made_folders : transcript_.removed_inputs).insert(path);
+  } else if (is_valid) {
+    transcript_.made_folders.insert(path);
   }
   return true;
 }

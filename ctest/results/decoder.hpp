@@ -24,10 +24,12 @@ struct Transcript {
   // Paths are as the program named them, without "." or inner "..".
   std::map<std::string, std::string> files;          // Within the working folder.
   std::map<std::string, std::string> outside_files;  // Absolute, or beginning with "..".
-  std::map<std::string, wire::WriteMode> write_modes;
-  std::set<std::string> made_folders, removed_inputs;
+  std::set<std::string> made_folders;
   std::map<std::string, std::string> lost_files;  // With the reason. An empty path stands for unknown ones.
   bool sent_files = false;                        // The program is over, and its files have begun to come.
+
+  std::string requests;     // For the host's files. See core/file_protocol.hpp.
+  std::uint64_t waits = 0;  // How often the program has said that it still waits for an answer.
 
   std::map<std::string, std::uint64_t> counters;
   std::uint64_t region_ticks = 0;
@@ -56,6 +58,9 @@ class Decoder {
 
   // Hands over the text so far, and drops all else that grows with the run, such as its files.
   std::string release_text();
+
+  // Hands over the requests so far. The last may not be whole yet.
+  std::string release_requests();
 
   bool done() const { return transcript_.ending || !transcript_.damage.empty(); }
   const Transcript& transcript() const& { return transcript_; }

@@ -49,10 +49,10 @@ std::vector<fs::path> paths_in_arguments(const std::vector<std::string>& argumen
   return {paths.begin(), paths.end()};
 }
 
-std::vector<fs::path> folders_for_arguments(const std::vector<std::string>& arguments, bool in_place) {
+std::vector<fs::path> folders_for_arguments(const std::vector<std::string>& arguments) {
   std::set<fs::path> folders;
   for (fs::path path : paths_in_arguments(arguments)) {
-    if (path.is_relative() && !in_place) continue;
+    if (path.is_relative()) continue;
     for (; path.has_filename(); path = path.parent_path()) {
       if (type_of(path) == fs::file_type::directory) folders.insert(path);
     }

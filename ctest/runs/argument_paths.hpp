@@ -13,9 +13,8 @@ std::vector<std::string> words_in_arguments(const std::vector<std::string>& argu
 // Those as paths without "." or inner "..". One with no name of its own, such as "/" or "..", is passed over.
 std::vector<fs::path> paths_in_arguments(const std::vector<std::string>& arguments);
 
-// The host's folders that a board needs, empty, to write to those paths. Each comes after its parent.
-// Relative paths count only if files land in place.
-std::vector<fs::path> folders_for_arguments(const std::vector<std::string>& arguments, bool in_place);
+// The host's folders that a board needs, empty, to write to the absolute ones. Each comes after its parent.
+std::vector<fs::path> folders_for_arguments(const std::vector<std::string>& arguments);
 
 // The files that a host program writes to the absolute paths among its arguments. A benchmark and its
 // variants all write the same ones, so their runs take turns: each holds this from before it starts until it

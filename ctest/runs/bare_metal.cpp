@@ -5,8 +5,9 @@
 #include "results/old_log.hpp"
 #include "runs/argument_paths.hpp"
 #include "runs/file_notes.hpp"
-#include "runs/in_place.hpp"
+#include "runs/file_server.hpp"
 #include "support/error.hpp"
+#include "support/process.hpp"
 #include "support/text.hpp"
 
 namespace Accept {
@@ -31,9 +32,30 @@ void refuse_huge_inputs(const BoardPlatform& platform, const std::vector<InputEn
   }
 }
 
-Capture run_job(const Job& job, const Description& description, const RunOptions& options) try {
-  return options.rig ? options.rig->run(job, options.listener)
-                     : open_rig(description.boards_file)->run(job, options.listener);
+// CMake knows what CTest makes of a test's settings. Here they are applied to an empty environment.
+std::vector<std::string> variables_of(const Description& description) {
+  if (description.environment.empty()) return description.variables;
+  Command command{.arguments = {"cmake", "-E", "env"}, .inherited = &description.variables};
+  command.arguments.insert(command.arguments.end(), description.environment.begin(),
+                           description.environment.end());
+  command.arguments.insert(command.arguments.end(), {"/usr/bin/env", "-0"});
+  const Finished listed = run_command(command, 60);
+  if (!listed.succeeded) fail("a test's ENVIRONMENT cannot be applied: {}", listed.output);
+  const std::vector<std::string_view> variables = split(listed.output, '\0');
+  return {variables.begin(), variables.end()};
+}
+
+Capture run_job(const Job& job, const Description& description, const RunOptions& options,
+                std::optional<FileServer>& server) try {
+  Listener listener = options.listener;
+  if (server) listener.files = std::bind_front(&FileServer::serve, &*server);
+  Capture capture =
+      options.rig ? options.rig->run(job, listener) : open_rig(description.boards_file)->run(job, listener);
+  if (server && capture.kind == Capture::Kind::kEnded && !server->is_in_step_with(capture.token)) {
+    capture.kind = Capture::Kind::kRigError;
+    capture.problem = kCannotRepeat;
+  }
+  return capture;
 } catch (const Cancelled&) {
   throw;
 } catch (const std::exception& error) {
@@ -58,9 +80,9 @@ void store_files(const Transcript& transcript, const fs::path& folder, Result& r
     for (const auto& [name, bytes] : *files) {
       write_file(folder / stored_path_of(name), bytes);
       notes.stored(name);
+      filled.insert(fs::path(name).parent_path());
     }
   }
-  for (const auto& [name, _] : transcript.write_modes) filled.insert(fs::path(name).parent_path());
   for (const fs::path name : transcript.made_folders) filled.insert(name.parent_path());
   for (const fs::path name : transcript.made_folders) {
     if (!filled.contains(name)) notes.dropped(name, "empty folder");
@@ -77,17 +99,18 @@ void report_lost_files(const Transcript& transcript, Result& result) {
 }
 
 void take_marked_run(const Capture& capture, const Description& description, const fs::path& folder,
-                     const InPlace* in_place, Result& result) {
+                     const std::optional<FileServer>& server, Result& result) {
   const Transcript transcript = decode(capture.token, capture.serial);
   take_transcript(transcript, description, result);
   result.reason = with_readable_type(result.reason);
   if (transcript.ending) {
     result.backtrace = board_platform(description.platform).backtrace(description.program, transcript.stack);
   } else {
-    result.reason += ", and did not answer the deadline's interrupt, so any files that it wrote are lost";
+    result.reason += ", and did not answer the deadline's interrupt";
+    if (!server) result.reason += ", so any files that it wrote are lost";
   }
   report_lost_files(transcript, result);
-  in_place ? in_place->apply(transcript, result) : store_files(transcript, folder, result);
+  server ? server->calls.report(result) : store_files(transcript, folder, result);
   write_file(folder / kConsoleFile, transcript.text);
   save_region_ends(transcript, folder);
 }
@@ -140,8 +163,10 @@ Job make_job(const Description& d, Phase phase, bool in_place) try {
   if (!has_runtime && (job.argv.size() > 1 || !job.files.empty() || !d.standard_input.empty())) {
     fail("a program without Accept's runtime takes no arguments or files, only DATA");
   }
-  for (const fs::path& folder : folders_for_arguments(d.args_for(phase), in_place))
+  for (const fs::path& folder : folders_for_arguments(d.args_for(phase)))
     job.files.push_back({folder, std::nullopt});
+  job.variables = variables_of(d);
+  job.uses_host_files = in_place;
 
   job.timeout = d.timeout;
   job.board = d.board;
@@ -157,13 +182,14 @@ Job make_job(const Description& d, Phase phase, bool in_place) try {
 }
 
 void BareMetalPlatform::run(const Description& description, const RunOptions& options, Result& result) const {
-  std::optional<InPlace> in_place;
-  if (options.in_place) in_place.emplace(description, options.phase);
+  std::optional<FileServer> server;
+  if (options.in_place) server.emplace(description, options.phase);
   const Job job = make_job(description, options.phase, options.in_place);
+  if (server) server->calls.set_loaded_inputs(job.files);
   result.elf_hash = hash_of(job.elf);
   result.design_hash = job.design.hash;
 
-  const Capture capture = run_job(job, description, options);
+  const Capture capture = run_job(job, description, options, server);
   result.board = capture.board;
   result.model = capture.model;
   result.emulated = capture.emulated;
@@ -178,7 +204,7 @@ void BareMetalPlatform::run(const Description& description, const RunOptions& op
   using enum Capture::Kind;
   if (capture.kind == kEnded || capture.kind == kSilent) {
     if (!capture.token) return take_plain_run(capture, description, options.folder, result);
-    return take_marked_run(capture, description, options.folder, in_place ? &*in_place : nullptr, result);
+    return take_marked_run(capture, description, options.folder, server, result);
   }
   write_file(options.folder / kConsoleFile, "");
   result.end_as(capture.kind == kSkipped   ? Status::kSkipped

@@ -29,7 +29,7 @@ struct RunOptions {
   // All in `folder` is the caller's to delete, so it needs no record. The caller watches for a full disk.
   bool folder_is_scratch = false;
 
-  // The program's files land in our working folder and where its arguments say, and not in `folder`.
+  // The program uses the host's files, from our working folder, and `folder` gets none.
   bool in_place = false;
 };
 

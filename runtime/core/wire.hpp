@@ -19,14 +19,6 @@ constexpr size_t kBytesPerLine = 3072;
 constexpr size_t kLongestLine = 8192;
 constexpr char kBase64[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
-// What a file that the program wrote means for one of that name on the host.
-enum class WriteMode : uint8_t {
-  kUpdate,   // Its content may depend on what the program found there, or did not find.
-  kReplace,  // The program did not look.
-  kAppend,   // The program had no such file, and only appended.
-};
-constexpr const char* kWriteModes[] = {"update", "replace", "append"};
-
 struct CrcTable {
   static constexpr int kBits = ACCEPT_CRC_TABLE_BITS;
   static constexpr unsigned kSize = 1U << kBits;

@@ -13,7 +13,8 @@ constexpr std::uint32_t kMailboxAddress = 0x07FFE000;
 constexpr std::uint32_t kHeaderAddress = 0x07FFF000;
 constexpr std::uint32_t kDataAddress = 0x08000000;
 
-// Follows the block, and holds the text that is printed inside a region.
+// Follows the block, and holds the text that is printed inside a region. That text is sent before a request
+// for a file, so the answer arrives here too.
 constexpr std::uint32_t kConsoleBufferSize = 1 << 20;
 
 constexpr std::uint32_t kMagic = 0x31434341;  // "ACC1": the digit is the format's version.
@@ -49,6 +50,9 @@ struct Header {
   std::uint32_t file_count;
   std::uint32_t files;
   File standard_input;
+  std::uint32_t environment;  // Like argv, it ends with a null pointer.
+  std::uint32_t uses_host_files;
+  std::uint32_t answers_in_memory;  // The runner shares DDR, and so need not use the UART.
 };
 
 }  // namespace Accept::block

@@ -1,6 +1,5 @@
 // Sends what the program did to its files. It also runs after a fault, so it checks all that it follows.
 #include <cstring>
-#include <iterator>
 
 #include "core/port.hpp"
 #include "zynq/files.hpp"
@@ -21,18 +20,9 @@ void send(const Node& node, bool timed_out) {
   if (timed_out && node.open_count > 0 && node.size > kLargestOpenFileAtTimeout)
     return wire->line("lost", path, "it was still open at the deadline, and held over 16 MiB");
   // This line goes first, so that the runner waits while a large file is checked.
-  const auto mode = static_cast<std::size_t>(node.mode) % std::size(wire::kWriteModes);
-  wire->line("file", path, std::uint64_t{node.size}, wire::kWriteModes[mode]);
+  wire->line("file", path, std::uint64_t{node.size});
   if (!is_intact(node)) return wire->line("lost", path, "the program overwrote the memory that held it");
   wire->lines("data", node.data, node.size);
-}
-
-void send_removed_inputs() {
-  const auto* const inputs = at<const block::File>(run().files);
-  for (std::uint32_t i = 0; i < run().file_count; ++i) {
-    const char* const path = at<const char>(inputs[i].path);
-    if (!find(path) && !Path(path).too_long()) port::Wire()->line("removed", bytes_of(path));
-  }
 }
 
 }  // namespace
@@ -45,7 +35,6 @@ void send_written(const char* ending) {
     whole = visit_sound_nodes([](const Node& node) {
       if (node.written) send(node, timed_out);
     });
-    if (whole && has_removed_any() && std::strcmp(ending, "exit") == 0) send_removed_inputs();
   }
   if (!whole) port::Wire()->line("lost", bytes_of(""), "the program overwrote the table of files");
 }

@@ -1,14 +1,11 @@
 #include "zynq/files.hpp"
 
-#include <fcntl.h>
-
 #include <cerrno>
 #include <cstdlib>
 #include <cstring>
 #include <initializer_list>
 
 #include "core/port.hpp"
-#include "zynq/write_modes.hpp"
 #include "zynq/zynq.hpp"
 
 namespace Accept::zynq::files {
@@ -18,7 +15,6 @@ constexpr std::size_t kLongestName = 255;  // As on the host, where the file wil
 constexpr std::size_t kBuckets = 2048;
 Node* buckets[kBuckets];
 std::size_t node_count;
-bool removed_any;
 
 std::nullptr_t error(int code) {
   errno = code;
@@ -28,6 +24,13 @@ std::nullptr_t error(int code) {
 bool refuse(int code) {
   errno = code;
   return false;
+}
+
+// FNV-1a.
+std::uint32_t hash_of(const char* path) {
+  std::uint32_t hash = 0x811C9DC5;
+  while (*path) hash = (hash ^ static_cast<unsigned char>(*path++)) * 0x01000193;
+  return hash;
 }
 
 std::size_t bucket_of(const char* path) { return hash_of(path) % kBuckets; }
@@ -65,8 +68,6 @@ void unlink(Node& node) {
   while (*link != &node) link = &(*link)->next_in_bucket;
   *link = node.next_in_bucket;
   --node_count;
-  removed_any = true;
-  remember(Event::kRemoved, node.path);
   free_apart(node.path, std::strlen(node.path) + 1);
   node.path = nullptr;
 }
@@ -137,13 +138,6 @@ Path Path::parent() const {
   return folder;
 }
 
-// FNV-1a.
-std::uint32_t hash_of(const char* path) {
-  std::uint32_t hash = 0x811C9DC5;
-  while (*path) hash = (hash ^ static_cast<unsigned char>(*path++)) * 0x01000193;
-  return hash;
-}
-
 Node* find(const char* path) {
   const Path normal(path);
   Node* const node = *path && !normal.too_long() ? lookup(normal.c_str()) : nullptr;
@@ -175,9 +169,6 @@ bool move(Node& node, const char* path) {
   if (replaced == &node) return true;
   if (inside(from.c_str(), to.c_str())) return refuse(EINVAL);
   if (replaced && replaced->is_folder != node.is_folder) return refuse(node.is_folder ? ENOTDIR : EISDIR);
-  const wire::WriteMode mode = replaced && replaced->mode != wire::WriteMode::kReplace
-                                   ? wire::WriteMode::kUpdate
-                                   : mode_of_new_file(path, O_TRUNC);
   const Uninterrupted whole;
   if (replaced && !remove(*replaced)) return false;
 
@@ -195,7 +186,6 @@ bool move(Node& node, const char* path) {
   unlink(node);
   link(node, copy);
   mark_written(node);
-  node.mode = mode;
   return true;
 }
 
@@ -218,7 +208,16 @@ const char* name_of(const Node& node) {
   return slash ? slash + 1 : node.path;
 }
 
-bool has_removed_any() { return removed_any; }
+int describe(const Node& node, struct stat* status) {
+  *status = {};
+  status->st_mode = node.is_folder ? S_IFDIR | 0755 : S_IFREG | 0644;
+  status->st_size = static_cast<off_t>(node.size);
+  status->st_ino = static_cast<ino_t>(address_of(&node) / sizeof node);
+  status->st_mtime = static_cast<time_t>(run().epoch_seconds);
+  status->st_nlink = 1;
+  status->st_blksize = 4096;
+  return 0;
+}
 
 bool visit_sound_nodes(void (*visit)(const Node&)) {
   std::size_t count = 0;

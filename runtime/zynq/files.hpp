@@ -1,10 +1,11 @@
-// A file system in RAM. It starts with the run's inputs, and what the program wrote goes back at its end.
+// A benchmark's file system, in RAM. It starts with the run's inputs, and what the program wrote goes back at
+// its end.
 #pragma once
+
+#include <sys/stat.h>
 
 #include <cstddef>
 #include <cstdint>
-
-#include "core/wire.hpp"
 
 namespace Accept::zynq::files {
 
@@ -21,7 +22,17 @@ class Path {
   bool too_long_ = false;
 };
 
-std::uint32_t hash_of(const char* path);
+// What the program typed, as a path from the folder in which it started. The functions below take such paths.
+class Location {
+ public:
+  explicit Location(const char* typed);
+  Location(const Location&) = delete;
+  const char* c_str() const { return path_; }
+
+ private:
+  const char* path_;
+  char joined_[2 * sizeof(Path)];
+};
 
 struct Node {
   char* path;  // Null once the node is removed.
@@ -30,8 +41,6 @@ struct Node {
   std::size_t capacity;  // 0 while the data is still the input's, in the block.
   bool is_folder;
   bool written;
-  bool was_opened;
-  wire::WriteMode mode;
   unsigned open_count;
   std::uint32_t path_hash;
   std::uint32_t checksum;  // Of the data, once it is written.
@@ -52,10 +61,13 @@ void release(Node& node);
 // The folder's entries in no set order: pass null for the first. Returns null after the last.
 Node* next_entry(const Node& folder, const Node* previous);
 const char* name_of(const Node& node);
+int describe(const Node& node, struct stat* status);
+
+void change_folder(const Node& folder);
+void write_absolute_path(const Node& node, char* buffer);  // It takes up to 2 KiB.
 
 void mark_written(Node& node);
 bool is_intact(const Node& node);
-bool has_removed_any();
 
 // Passes over nodes that the program has overwritten, and returns false if there were any.
 bool visit_sound_nodes(void (*visit)(const Node&));

@@ -12,11 +12,12 @@ enable_language(ASM)
 target_sources(accept_port PRIVATE
   zynq/clock.cpp zynq/console.cpp zynq/exceptions.cpp zynq/faults.cpp zynq/files.cpp zynq/heap.cpp
   zynq/printf.cpp zynq/scanf.cpp zynq/start.cpp zynq/strtod.cpp zynq/syscalls.cpp zynq/time.cpp zynq/vectors.S
-  zynq/file_contents.cpp zynq/file_report.cpp zynq/write_modes.cpp)
+  zynq/file_contents.cpp zynq/file_report.cpp zynq/folder_calls.cpp zynq/host_files.cpp
+  zynq/host_requests.cpp zynq/path_calls.cpp zynq/working_folder.cpp)
 target_include_directories(accept_port PUBLIC zynq/include)
 target_include_directories(accept_port SYSTEM PUBLIC app_mk/npu/include)
 
-foreach(symbol main fopen
+foreach(symbol main fopen mkdtemp
         strtof strtod strtold wcstof wcstod wcstold strtof_l strtod_l strtold_l wcstof_l wcstod_l wcstold_l
         _vfprintf_r _svfprintf_r vfprintf _vfscanf_r __svfscanf_r __ssvfscanf_r vfscanf
         _vfwprintf_r _svfwprintf_r vfwprintf _vfwscanf_r __svfwscanf_r __ssvfwscanf_r vfwscanf)

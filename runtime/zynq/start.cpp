@@ -40,7 +40,9 @@ void start() {
                      wire::Hex{*at<std::uint64_t>(block::kIdAddress + block::kIdOffset)},
                      accept_ticks_per_second());
   start_heap();
-  files::mount_inputs();
+  open_standard_streams();
+  if (!run().uses_host_files) files::mount_inputs();
+  if (run().environment) environ = at<char*>(run().environment);
   report_uncaught_exceptions();
 }
 
@@ -58,7 +60,7 @@ bool is_ending() { return first_ending.word != nullptr; }
 void finish(const char* ending, int status, const char* reason) {
   const port::Wire wire;
   if (!is_ending()) first_ending = {ending, status, reason};
-  files::send_written(first_ending.word);
+  if (!run().uses_host_files) files::send_written(first_ending.word);
   const core::EndLine end = core::report_end(first_ending.word, first_ending.status, first_ending.reason);
   // A dirty cache line would later overwrite the next program that the debugger loads. This is over long
   // before the UART has sent the last line.

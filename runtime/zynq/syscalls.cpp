@@ -1,164 +1,185 @@
-// newlib's system calls for files and folders, over the console and the file system in RAM.
-#include <dirent.h>
+// The calls that take a file descriptor. Those that newlib does not need are weak, because a program may use
+// their names for its own functions. For the same reason, none calls another by its public name.
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
+#include <cstdarg>
 #include <cstdio>
-#include <cstdlib>
 #include <cstring>
 #include <ctime>
 
 #include "zynq/files.hpp"
-#include "zynq/write_modes.hpp"
-#include "zynq/zynq.hpp"
+#include "zynq/host_files.hpp"
 
-namespace files = Accept::zynq::files;
-using Accept::wire::WriteMode;
-using files::Event;
-using files::Node;
-
-// Holds the names that the folder had when it was opened, so that the program may remove entries meanwhile.
-struct accept_folder {
-  dirent* entries;
-  std::size_t count;
-  std::size_t position;
-};
+using namespace Accept::zynq;
 
 namespace {
 
+// What open() makes and dup() shares.
 struct OpenFile {
-  Node* node;
-  std::size_t position;
+  enum Kind { kConsole, kNull, kInRam, kOnHost } kind;
+  unsigned descriptor_count;
   int flags;
+  std::size_t position;
+  files::Node* node;
+  host::File on_host;
 };
 
-struct Stream {
-  const char* path;
-  int fd;
-};
-
-constexpr int kNull = 3;
-constexpr Stream kStreams[] = {
-    {"/dev/stdin", 0}, {"/dev/stdout", 1}, {"/dev/stderr", 2}, {"/dev/null", kNull}};
-
-constexpr int kFirstFile = 4, kMostFiles = 256;
+constexpr int kMostFiles = 256;
 OpenFile open_files[kMostFiles];
-Node standard_input;
-
-int failure(int code) {
-  errno = code;
-  return -1;
-}
-
-bool is_console(int fd) { return fd == STDOUT_FILENO || fd == STDERR_FILENO; }
+OpenFile* descriptors[kMostFiles];
+files::Node standard_input;
 
 OpenFile* file_of(int fd) {
-  if (fd == STDIN_FILENO && standard_input.open_count == 0) {
-    const Accept::block::File& given = Accept::zynq::run().standard_input;
-    standard_input.data = Accept::zynq::at<char>(given.data);
-    standard_input.size = given.size;
-    standard_input.open_count = 1;
-    open_files[fd] = {&standard_input, 0, O_RDONLY};
+  if (fd >= 0 && fd < kMostFiles && descriptors[fd]) return descriptors[fd];
+  errno = EBADF;
+  return nullptr;
+}
+
+int free_descriptor(int least) {
+  for (int fd = least; fd < kMostFiles; ++fd) {
+    if (!descriptors[fd]) return fd;
   }
-  return fd >= 0 && fd < kMostFiles && open_files[fd].node ? &open_files[fd] : nullptr;
+  return failure(EMFILE);
 }
 
-Node* look_for(const char* path) {
-  Node* const node = files::find(path);
-  if (!node) remember(Event::kMissed, path);
-  return node;
+int attach(int fd, OpenFile& file) {
+  descriptors[fd] = &file;
+  ++file.descriptor_count;
+  return fd;
 }
 
-Node* create_file(const char* path, int flags) {
-  const Accept::zynq::Uninterrupted whole;
-  Node* const node = files::create(path, false);
+int duplicate(int fd, int least) {
+  OpenFile* const file = file_of(fd);
+  const int copy = file ? free_descriptor(least) : -1;
+  return copy < 0 ? -1 : attach(copy, *file);
+}
+
+files::Node* open_in_ram(const char* typed, int flags) {
+  const files::Location path(typed);
+  files::Node* node = files::find(path.c_str());
+  if ((flags & O_CREAT) && (!node || (flags & O_EXCL))) node = files::create(path.c_str(), false);
   if (!node) return nullptr;
-  node->mode = files::mode_of_new_file(path, flags);
-  node->was_opened = true;
-  if (node->mode != WriteMode::kReplace) remember(Event::kMissed, path);
+  if ((flags & O_ACCMODE) != O_RDONLY) {
+    if (node->is_folder) return failure(EISDIR), nullptr;
+    if (flags & O_TRUNC) files::resize(*node, 0);
+  }
+  ++node->open_count;
   return node;
 }
 
-int describe(const Node& node, struct stat* status) {
+int describe(const OpenFile& file, struct stat* status) {
+  if (file.kind == OpenFile::kOnHost) return file.on_host.describe(status);
+  if (file.kind == OpenFile::kInRam) return files::describe(*file.node, status);
   *status = {};
-  status->st_mode = node.is_folder ? S_IFDIR | 0755 : S_IFREG | 0644;
-  status->st_size = static_cast<off_t>(node.size);
-  status->st_ino = static_cast<ino_t>(Accept::zynq::address_of(&node) / sizeof node);
-  status->st_mtime = static_cast<time_t>(Accept::zynq::run().epoch_seconds);
-  status->st_nlink = 1;
-  status->st_blksize = 4096;
+  status->st_mode = S_IFCHR;
   return 0;
+}
+
+int resize(int fd, off_t size) {
+  OpenFile* const file = file_of(fd);
+  if (!file) return -1;
+  if (size < 0 || file->kind < OpenFile::kInRam || (file->flags & O_ACCMODE) == O_RDONLY)
+    return failure(EINVAL);
+  if (file->kind == OpenFile::kOnHost) return file->on_host.truncate(size);
+  return files::resize(*file->node, size) ? 0 : -1;
+}
+
+int read_at(OpenFile& file, std::size_t position, void* buffer, std::size_t size) {
+  if ((file.flags & O_ACCMODE) == O_WRONLY) return failure(EBADF);
+  if (file.kind == OpenFile::kOnHost) return file.on_host.read(position, static_cast<char*>(buffer), size);
+  if (file.kind != OpenFile::kInRam) return 0;
+  if (file.node->is_folder) return failure(EISDIR);
+  if (position >= file.node->size) return 0;
+  if (size > file.node->size - position) size = file.node->size - position;
+  std::memcpy(buffer, file.node->data + position, size);
+  return static_cast<int>(size);
+}
+
+int write_at(OpenFile& file, std::size_t position, const void* buffer, std::size_t size) {
+  if ((file.flags & O_ACCMODE) == O_RDONLY) return failure(EBADF);
+  const auto* const bytes = static_cast<const char*>(buffer);
+  if (file.kind == OpenFile::kConsole) print(bytes, size);
+  if (file.kind == OpenFile::kOnHost) file.on_host.write(position, bytes, size);
+  if (file.kind == OpenFile::kInRam && size > 0 && !files::write(*file.node, position, bytes, size))
+    return -1;
+  return static_cast<int>(size);
 }
 
 }  // namespace
 
+void Accept::zynq::open_standard_streams() {
+  standard_input.data = at<char>(run().standard_input.data);
+  standard_input.size = run().standard_input.size;
+  standard_input.open_count = 2;  // It is never freed.
+  open_files[0] = {OpenFile::kInRam, 0, O_RDONLY, 0, &standard_input, {}};
+  open_files[1] = {OpenFile::kConsole, 0, O_WRONLY, 0, nullptr, {}};
+  attach(STDIN_FILENO, open_files[0]);
+  attach(STDOUT_FILENO, open_files[1]);
+  attach(STDERR_FILENO, open_files[1]);
+}
+
 extern "C" {
 
-int _open(const char* path, int flags, int) {
-  int fd = kFirstFile;
-  while (fd < kMostFiles && open_files[fd].node) ++fd;
-  if (fd == kMostFiles) return failure(EMFILE);
-  for (const auto& [name, stream] : kStreams) {
-    if (std::strcmp(path, name) == 0) return stream;
+int _open(const char* path, int flags, int mode) {
+  constexpr const char* kStreams[] = {"/dev/stdin", "/dev/stdout", "/dev/stderr"};
+  for (int stream = 0; stream < 3; ++stream) {
+    if (std::strcmp(path, kStreams[stream]) == 0) return duplicate(stream, 0);
   }
-  Node* node = flags & O_CREAT ? files::find(path) : look_for(path);
-  if ((flags & O_CREAT) && (!node || (flags & O_EXCL))) node = create_file(path, flags);
-  if (!node) return -1;
-  if ((flags & O_ACCMODE) != O_RDONLY) {
-    if (node->is_folder) return failure(EISDIR);
-    if (node->mode == WriteMode::kAppend && (flags & (O_APPEND | O_TRUNC)) != O_APPEND)
-      node->mode = WriteMode::kUpdate;
-    if ((flags & O_TRUNC) && !node->was_opened && !node->written) node->mode = WriteMode::kReplace;
-    if (flags & O_TRUNC) files::resize(*node, 0);
+  const int fd = free_descriptor(0);
+  if (fd < 0) return -1;
+  OpenFile* file = open_files;
+  while (file->descriptor_count > 0) ++file;
+  *file = {OpenFile::kNull, 0, flags, 0, nullptr, {}};
+  if (std::strcmp(path, "/dev/null") == 0) return attach(fd, *file);
+  if (host::serves_files()) {
+    file->kind = OpenFile::kOnHost;
+    return file->on_host.open(path, flags, mode) < 0 ? -1 : attach(fd, *file);
   }
-  node->was_opened = true;
-  ++node->open_count;
-  open_files[fd] = {node, 0, flags};
-  return fd;
+  file->kind = OpenFile::kInRam;
+  file->node = open_in_ram(path, flags);
+  return file->node ? attach(fd, *file) : -1;
 }
 
 int _close(int fd) {
   OpenFile* const file = file_of(fd);
-  if (fd >= 0 && fd < kFirstFile) return 0;
-  if (!file) return failure(EBADF);
-  --file->node->open_count;
-  files::release(*file->node);
-  file->node = nullptr;
+  if (!file) return -1;
+  descriptors[fd] = nullptr;
+  if (--file->descriptor_count > 0) return 0;
+  if (file->kind == OpenFile::kOnHost) file->on_host.close();
+  if (file->kind == OpenFile::kInRam) {
+    --file->node->open_count;
+    files::release(*file->node);
+  }
   return 0;
 }
 
 int _read(int fd, void* buffer, std::size_t size) {
-  if (fd == kNull) return 0;
   OpenFile* const file = file_of(fd);
-  if (!file || (file->flags & O_ACCMODE) == O_WRONLY) return failure(EBADF);
-  if (file->node->is_folder) return failure(EISDIR);
-  if (file->position >= file->node->size) return 0;
-  if (size > file->node->size - file->position) size = file->node->size - file->position;
-  std::memcpy(buffer, file->node->data + file->position, size);
-  file->position += size;
-  return static_cast<int>(size);
+  const int count = file ? read_at(*file, file->position, buffer, size) : -1;
+  if (count > 0) file->position += count;
+  return count;
 }
 
 int _write(int fd, const void* buffer, std::size_t size) {
-  if (is_console(fd)) Accept::zynq::print(static_cast<const char*>(buffer), size);
-  if (is_console(fd) || fd == kNull) return static_cast<int>(size);
   OpenFile* const file = file_of(fd);
-  if (!file || (file->flags & O_ACCMODE) == O_RDONLY) return failure(EBADF);
-  if (size == 0) return 0;
-  Node& node = *file->node;
-  if (file->flags & O_APPEND) file->position = node.size;
-  if (!files::write(node, file->position, buffer, size)) return -1;
-  file->position += size;
-  return static_cast<int>(size);
+  if (!file) return -1;
+  // The host finds the end itself.
+  if (file->kind == OpenFile::kInRam && (file->flags & O_APPEND)) file->position = file->node->size;
+  const int count = write_at(*file, file->position, buffer, size);
+  if (count > 0) file->position += count;
+  return count;
 }
 
 off_t _lseek(int fd, off_t offset, int origin) {
   OpenFile* const file = file_of(fd);
-  if (fd == kNull) return 0;
-  if (!file) return failure(is_console(fd) ? ESPIPE : EBADF);
-  const std::size_t base = origin == SEEK_SET ? 0 : origin == SEEK_CUR ? file->position : file->node->size;
+  if (!file) return -1;
+  if (file->kind < OpenFile::kInRam) return file->kind == OpenFile::kNull ? 0 : failure(ESPIPE);
+  struct stat status {};
+  if (origin == SEEK_END && describe(*file, &status) < 0) return -1;
+  const std::size_t base = origin == SEEK_CUR ? file->position : status.st_size;
   const auto position = static_cast<off_t>(base + offset);
   if (position < 0) return failure(EINVAL);
   file->position = position;
@@ -166,34 +187,14 @@ off_t _lseek(int fd, off_t offset, int origin) {
 }
 
 int _fstat(int fd, struct stat* status) {
-  if (const OpenFile* const file = file_of(fd)) return describe(*file->node, status);
-  if (!is_console(fd) && fd != kNull) return failure(EBADF);
-  *status = {};
-  status->st_mode = S_IFCHR;
-  return 0;
+  const OpenFile* const file = file_of(fd);
+  return file ? describe(*file, status) : -1;
 }
 
 // As on the host, where the console is a file: programs then leave out colours and prompts on both.
 int _isatty(int) {
   errno = ENOTTY;
   return 0;
-}
-
-int _stat(const char* path, struct stat* status) {
-  const Node* const node = look_for(path);
-  return node ? describe(*node, status) : -1;
-}
-
-int _unlink(const char* path) {
-  Node* const node = files::find(path);
-  if (!node) remember(Event::kRemoved, path);
-  return node && files::remove(*node) ? 0 : -1;
-}
-
-// newlib's own is a link and an unlink, which cannot replace a file.
-int _rename_r(_reent*, const char* from, const char* to) {
-  Node* const node = look_for(from);
-  return node && files::move(*node, to) ? 0 : -1;
 }
 
 FILE* __real_fopen(const char* path, const char* mode);
@@ -205,68 +206,62 @@ __attribute__((weak)) FILE* __wrap_fopen(const char* path, const char* mode) {
   return file;
 }
 
-// newlib lacks the rest. They are weak because a program may use these names for its own functions.
+__attribute__((weak)) int dup(int fd) { return duplicate(fd, 0); }
 
-__attribute__((weak)) int mkdir(const char* path, mode_t) { return files::create(path, true) ? 0 : -1; }
-
-__attribute__((weak)) int rmdir(const char* path) {
-  const Node* const node = files::find(path);
-  return node && !node->is_folder ? failure(ENOTDIR) : _unlink(path);
+__attribute__((weak)) int dup2(int fd, int copy) {
+  OpenFile* const file = file_of(fd);
+  if (!file || copy < 0 || copy >= kMostFiles) return failure(EBADF);
+  if (copy == fd) return copy;
+  if (descriptors[copy]) _close(copy);
+  return attach(copy, *file);
 }
 
-__attribute__((weak)) int access(const char* path, int) { return look_for(path) ? 0 : -1; }
+// No other process runs on the board, so nothing is inherited, and every lock is granted.
+__attribute__((weak)) int fcntl(int fd, int command, ...) {
+  const OpenFile* const file = file_of(fd);
+  if (!file) return -1;
+  if (command == F_GETFL) return file->flags & (O_ACCMODE | O_APPEND);
+  if (command == F_GETFD || command == F_SETFD || command == F_SETLK || command == F_SETLKW) return 0;
+  std::va_list arguments;
+  va_start(arguments, command);
+  const int argument = va_arg(arguments, int);
+  va_end(arguments);
+  if ((command == F_DUPFD || command == F_DUPFD_CLOEXEC) && argument >= 0) return duplicate(fd, argument);
+  if (command == F_SETFL && !((argument ^ file->flags) & O_APPEND)) return 0;
+  if (command != F_GETLK) return failure(EINVAL);
+  at<struct flock>(argument)->l_type = F_UNLCK;
+  return 0;
+}
 
-// The working folder has no absolute name.
-__attribute__((weak)) char* getcwd(char* buffer, std::size_t size) {
-  if (buffer && size < 2) return failure(ERANGE), nullptr;
-  return buffer ? std::strcpy(buffer, ".") : strdup(".");
+__attribute__((weak)) ssize_t pread(int fd, void* buffer, std::size_t size, off_t position) {
+  OpenFile* const file = file_of(fd);
+  return !file ? -1 : position < 0 ? failure(EINVAL) : read_at(*file, position, buffer, size);
+}
+
+__attribute__((weak)) ssize_t pwrite(int fd, const void* buffer, std::size_t size, off_t position) {
+  OpenFile* const file = file_of(fd);
+  return !file ? -1 : position < 0 ? failure(EINVAL) : write_at(*file, position, buffer, size);
+}
+
+__attribute__((weak)) int fsync(int) { return 0; }
+
+__attribute__((weak)) int fchmod(int fd, mode_t mode) {
+  const OpenFile* const file = file_of(fd);
+  return !file ? -1 : file->kind == OpenFile::kOnHost ? file->on_host.set_mode(mode) : 0;
+}
+
+__attribute__((weak)) int ftruncate(int fd, off_t size) { return resize(fd, size); }
+
+__attribute__((weak)) int truncate(const char* path, off_t size) {
+  const int fd = _open(path, O_WRONLY, 0);
+  if (fd < 0) return -1;
+  const int result = resize(fd, size);
+  _close(fd);
+  return result;
 }
 
 __attribute__((weak)) long sysconf(int name) {
   if (name == _SC_NPROCESSORS_ONLN || name == _SC_NPROCESSORS_CONF) return 1;
   return name == _SC_PAGESIZE ? 4096 : name == _SC_CLK_TCK ? CLOCKS_PER_SEC : failure(EINVAL);
-}
-
-__attribute__((weak)) int fsync(int) { return 0; }
-
-__attribute__((weak)) int ftruncate(int fd, off_t size) {
-  OpenFile* const file = file_of(fd);
-  if (!file || size < 0 || (file->flags & O_ACCMODE) == O_RDONLY) return failure(file ? EINVAL : EBADF);
-  if (file->node->mode == WriteMode::kAppend) file->node->mode = WriteMode::kUpdate;
-  return files::resize(*file->node, size) ? 0 : -1;
-}
-
-__attribute__((weak)) DIR* opendir(const char* path) {
-  remember(Event::kListed, path);
-  const Node* const node = files::find(path);
-  if (node && !node->is_folder) errno = ENOTDIR;
-  if (!node || !node->is_folder) return nullptr;
-  std::size_t count = 2;
-  for (const Node* entry = nullptr; (entry = files::next_entry(*node, entry));) ++count;
-  auto* const folder = static_cast<DIR*>(std::calloc(1, sizeof(DIR) + count * sizeof(dirent)));
-  if (!folder) return nullptr;
-  folder->entries = reinterpret_cast<dirent*>(folder + 1);
-  const auto add = [&](const char* name, bool is_folder) {
-    dirent& entry = folder->entries[folder->count++];
-    entry.d_type = is_folder ? DT_DIR : DT_REG;
-    std::strncpy(entry.d_name, name, sizeof entry.d_name - 1);
-  };
-  add(".", true);
-  add("..", true);
-  for (const Node* entry = nullptr; (entry = files::next_entry(*node, entry));) {
-    add(files::name_of(*entry), entry->is_folder);
-  }
-  return folder;
-}
-
-__attribute__((weak)) dirent* readdir(DIR* folder) {
-  return folder->position < folder->count ? &folder->entries[folder->position++] : nullptr;
-}
-
-__attribute__((weak)) void rewinddir(DIR* folder) { folder->position = 0; }
-
-__attribute__((weak)) int closedir(DIR* folder) {
-  std::free(folder);
-  return 0;
 }
 }

@@ -34,8 +34,8 @@ class Packer {
   block::Header pack(const Job& job) {
     block::Header header{};
     add(job.data ? std::string_view(*job.data) : "");
-    std::vector<std::uint32_t> argv(job.argv.size() + 1);
-    for (std::size_t i = 0; i < job.argv.size(); ++i) argv[i] = add(job.argv[i]);
+    header.argv = strings(job.argv);
+    header.environment = strings(job.variables);
     std::vector<block::File> files(job.files.size());
     for (std::size_t i = 0; i < files.size(); ++i) {
       if (job.files[i].bytes) files[i] = file(*job.files[i].bytes);
@@ -43,7 +43,7 @@ class Packer {
     }
     header.standard_input = file(job.standard_input);
     header.argc = job.argv.size();
-    header.argv = add(argv);
+    header.uses_host_files = job.uses_host_files;
     header.file_count = files.size();
     header.files = add(files);
     header.end = end_;
@@ -53,6 +53,12 @@ class Packer {
   std::uint64_t end() const { return end_; }
 
  private:
+  std::uint32_t strings(const std::vector<std::string>& words) {
+    std::vector<std::uint32_t> addresses(words.size() + 1);
+    for (std::size_t i = 0; i < words.size(); ++i) addresses[i] = add(words[i]);
+    return add(addresses);
+  }
+
   block::File file(std::string_view bytes) {
     return {0, add(bytes), static_cast<std::uint32_t>(bytes.size())};
   }
@@ -126,6 +132,7 @@ Image make_image(const Job& job, const BoardConfig& board) {
   header.baud = board.baud;
   header.ps_clock_hz = model.ps_clock_hz;
   header.emulated_cpu_hz = board.emulated ? model.cpu_hz : 0;
+  header.answers_in_memory = board.is_simulated();
   header.ddr_size = model.ddr_mib << 20;
   std::memcpy(image.block.data(), &header, sizeof header);
   return image;

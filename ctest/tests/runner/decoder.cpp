@@ -107,20 +107,31 @@ TEST_CASE("a path that the runtime would never spell is refused") {
 }
 
 TEST_CASE("files outside the working folder are kept apart, and one that is not whole is lost") {
-  const Transcript got = decode(kToken, tests::transcript(kToken, 7, 0, [&](wire::Writer& writer) {
-                                  for (const std::string path : {"/x", "../x", "cut", "damaged"}) {
-                                    writer.line("file", wire::Bytes{path.data(), path.size()},
-                                                std::uint64_t{path == "cut" ? 3U : 2U}, "append");
-                                    writer.lines("data", "hi", 2);
-                                  }
-                                  writer.line("lost", wire::Bytes{"damaged", 7}, "some reason");
-                                }));
+  const Transcript got = decode(
+      kToken, tests::transcript(kToken, 7, 0, [&](wire::Writer& writer) {
+        for (const std::string path : {"/x", "../x", "cut", "damaged"}) {
+          writer.line("file", wire::Bytes{path.data(), path.size()}, std::uint64_t{path == "cut" ? 3U : 2U});
+          writer.lines("data", "hi", 2);
+        }
+        writer.line("lost", wire::Bytes{"damaged", 7}, "some reason");
+      }));
   CHECK(got.ending);
   CHECK(got.files.empty());
   CHECK(got.outside_files == std::map<std::string, std::string>{{"/x", "hi"}, {"../x", "hi"}});
-  CHECK(got.write_modes.at("/x") == wire::WriteMode::kAppend);
   CHECK(got.lost_files.contains("cut"));
   CHECK(got.lost_files.at("damaged") == "some reason");
+}
+
+TEST_CASE("requests are one stream of bytes, apart from the text") {
+  const Transcript got = decode(kToken, tests::transcript(kToken, 7, 0, [&](wire::Writer& writer) {
+                                  writer.lines("ask", "ab", 2);
+                                  writer.text("text", 4);
+                                  writer.lines("ask", "cd", 2);
+                                  writer.line("wait");
+                                }));
+  CHECK(got.requests == "abcd");
+  CHECK(got.waits == 1);
+  CHECK(got.text == "text");
 }
 
 TEST_CASE("a log of format 1 decodes") {
@@ -133,7 +144,6 @@ TEST_CASE("a log of format 1 decodes") {
   const Transcript got = decode(kToken, bytes);
   CHECK(got.ending == Transcript::Ending::kExit);
   CHECK(got.files.at("a") == "hi");
-  CHECK(got.write_modes.at("a") == wire::WriteMode::kUpdate);
 }
 
 TEST_CASE("the checksum is CRC-32") {

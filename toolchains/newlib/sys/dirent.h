@@ -4,6 +4,7 @@
 #define DT_UNKNOWN 0
 #define DT_DIR 4
 #define DT_REG 8
+#define DT_LNK 10
 
 struct dirent {
   unsigned char d_type;

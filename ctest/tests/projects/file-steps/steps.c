@@ -2,11 +2,15 @@
 // one.
 #include <accept/roi.h>
 #include <accept/runtime.h>
+#include <dirent.h>
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+extern char** environ;
 
 static char** words;
 static volatile int zero;
@@ -31,6 +35,45 @@ static void show(void) {
   FILE* const file = fopen(next(), "r");
   for (int c; file && (c = fgetc(file)) != EOF;) putchar(c);
   if (file) fclose(file);
+}
+
+// Prints all that the program can learn of a path, and tries to write there.
+static void probe(void) {
+  const char* const path = next();
+  struct stat status;
+  printf("%d ", stat(path, &status) == 0 ? 0 : errno);
+  printf("%d ", fopen(path, "r") ? 0 : errno);
+  printf("%d ", opendir(path) ? 0 : errno);
+  printf("%d\n", fopen(path, "a") ? 0 : errno);
+}
+
+static void list(void) {
+  DIR* const folder = opendir(next());
+  require(folder != NULL);
+  for (const struct dirent* entry; (entry = readdir(folder));) printf("%s ", entry->d_name);
+  closedir(folder);
+}
+
+static void copy(void) {
+  static char bytes[5000];
+  FILE* const from = fopen(next(), "r");
+  FILE* const to = fopen(next(), "w");
+  require(from && to);
+  for (size_t size; (size = fread(bytes, 1, sizeof bytes, from)) > 0;) fwrite(bytes, 1, size, to);
+  require(fclose(from) == 0 && fclose(to) == 0);
+}
+
+// As libgcov does: it adds to what is there, or makes the file.
+static void count(void) {
+  const char* const path = next();
+  for (int round = 0; round < 50; ++round) {
+    FILE* file = fopen(path, "r+b");
+    if (!file) file = fopen(path, "w+b");
+    char digits[16] = "";
+    require(file && (fgets(digits, sizeof digits, file) || feof(file)));
+    rewind(file);
+    require(fprintf(file, "%d", atoi(digits) + 1) > 0 && fclose(file) == 0);
+  }
 }
 
 // Like most programs, it does not check its writes.
@@ -78,6 +121,18 @@ static void take_step(const char* step) {
   if (strcmp(step, "w") == 0 || strcmp(step, "a") == 0 || strcmp(step, "a+") == 0) put(step);
   if (strcmp(step, "region") == 0) accept_roi_begin();
   if (strcmp(step, "show") == 0) show();
+  if (strcmp(step, "probe") == 0) probe();
+  if (strcmp(step, "list") == 0) list();
+  if (strcmp(step, "copy") == 0) copy();
+  if (strcmp(step, "count") == 0) count();
+  if (strcmp(step, "chdir") == 0) require(chdir(next()) == 0);
+  if (strcmp(step, "folder") == 0) printf("%s", getcwd(NULL, 0));
+  if (strcmp(step, "variables") == 0) {
+    for (char** variable = environ; *variable; ++variable) puts(*variable);
+  }
+  if (strcmp(step, "await") == 0) {
+    for (const char* const path = next(); access(path, F_OK) != 0;) continue;
+  }
   if (strcmp(step, "fill") == 0) fill(fopen(next(), "w"));
   if (strcmp(step, "print") == 0) fill(stdout);
   if (strcmp(step, "scatter") == 0) scatter();
