@@ -2,11 +2,13 @@
 #include <accept/zynq.h>
 #include <stdio_ext.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <cstring>
 #include <new>
 
 #include "core/port.hpp"
+#include "zynq/console_ring.hpp"
 #include "zynq/zynq.hpp"
 
 namespace Accept::zynq {
@@ -22,19 +24,50 @@ std::size_t held;  // Bytes in the console buffer.
 std::uint64_t printed;
 unsigned wire_users;
 std::uint32_t cpsr_before_wire;
+bool has_ring;
+char ring[console_ring::kSize];
+std::uint32_t ring_written;
 wire::LineBuffer line_buffer;
 alignas(wire::Writer) char writer_storage[sizeof(wire::Writer)];
 
 wire::Writer* writer() { return std::launder(reinterpret_cast<wire::Writer*>(writer_storage)); }
 char* console_buffer() { return at<char>(run().end); }
 
-void transmit(const char* bytes, std::size_t size) {
+void send_by_uart(const char* bytes, std::size_t size) {
   for (std::size_t i = 0; i < size; ++i) {
     // A FIFO's worth at a time: it has no way to say how much room is left.
     while (i % kFifoSize == 0 && !(reg(uart + kStatus) & kTransmitEmpty)) continue;
     reg(uart + kFifo) = static_cast<unsigned char>(bytes[i]);
   }
 }
+
+volatile console_ring::Control& ring_control() {
+  return *at<console_ring::Control>(console_ring::kControlAddress);
+}
+
+void put_in_ring(const char* bytes, std::size_t size) {
+  const std::size_t start = ring_written % console_ring::kSize,
+                    first = std::min<std::size_t>(size, console_ring::kSize - start);
+  std::memcpy(ring + start, bytes, first);
+  std::memcpy(ring, bytes + first, size - first);
+  ring_written += size;
+}
+
+void send_by_ring(const char* bytes, std::size_t size) {
+  constexpr std::size_t kLongestPiece = console_ring::kSize / 4;
+  for (std::size_t piece = 0; size > 0; bytes += piece, size -= piece) {
+    piece = std::min(size, kLongestPiece);
+    const char length[] = {static_cast<char>(piece), static_cast<char>(piece >> 8)};
+    while (ring_written - ring_control().taken > console_ring::kSize - sizeof length - piece) continue;
+    put_in_ring(length, sizeof length);
+    put_in_ring(bytes, piece);
+    asm volatile("dmb" ::: "memory");
+    ring_control().written = ring_written;
+    send_by_uart(&console_ring::kNextPiece, 1);
+  }
+}
+
+void transmit(const char* bytes, std::size_t size) { (has_ring ? send_by_ring : send_by_uart)(bytes, size); }
 
 // baud = reference / (generator * (divider + 1))
 void set_baud(std::uint32_t baud) {
@@ -60,6 +93,8 @@ void start_console() {
   reg(uart + kMode) = kEightBitsNoParity;
   set_baud(run().baud);
   reg(uart + kControl) = kResetAndBothOn;
+  has_ring = run().emulated_cpu_hz != 0 && ring_control().offer == console_ring::kOffered;
+  if (has_ring) ring_control().address = address_of(ring);
   new (writer_storage) wire::Writer(transmit, run().token, &line_buffer);
 }
 

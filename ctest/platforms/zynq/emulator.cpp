@@ -8,12 +8,16 @@
 #include "core/file_protocol.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
-#include "zynq/block.hpp"
+#include "zynq/console_ring.hpp"
 
 namespace Accept::zynq {
 namespace {
 
 constexpr double kEmulatorPatience = 30;
+
+std::string_view bytes_of(const std::uint32_t& word) {
+  return {reinterpret_cast<const char*>(&word), sizeof word};
+}
 
 std::string in_hex(std::string_view bytes) {
   std::string hex(2 * bytes.size(), '0');
@@ -45,8 +49,11 @@ std::string find_emulator() {
   return "qemu-system-arm";
 }
 
-Emulator::Emulator(const Model& model)
-    : ddr_size_(std::size_t{model.ddr_mib} << 20), ddr_(memory_file()), messages_(memory_file()) {
+Emulator::Emulator(const Model& model, bool offers_ring)
+    : offers_ring_(offers_ring),
+      ddr_size_(std::size_t{model.ddr_mib} << 20),
+      ddr_(memory_file()),
+      messages_(memory_file()) {
   checked(ftruncate(ddr_.get(), static_cast<off_t>(ddr_size_)), "make the emulator's DDR");
   Pipe uart, uart_input;
   const TemporaryFolder links;  // QEMU finds a UART's two pipes by these names, as it starts.
@@ -76,10 +83,8 @@ Emulator::Emulator(const Model& model)
 
 void Emulator::load(const Image& image) {
   rest();
-  // QEMU's translation of the last program holds for this one if it has the same code, and that is unharmed.
-  const std::string last_code = std::exchange(code_, "");
-  const bool translation_holds =
-      !last_code.empty() && read_data(code_address_, last_code.size()) == last_code;
+  // What QEMU has translated is the last program's code as it stands now.
+  const std::string translated = read_data(code_address_, std::exchange(code_size_, 0));
   reset();
   for (const Program::Segment& segment : image.program.segments) {
     if (!image.runtime_id) {  // Without our runtime, nothing stops a program from running its data.
@@ -87,14 +92,14 @@ void Emulator::load(const Image& image) {
     } else if (!segment.is_code) {
       write_data(segment.address, segment.bytes);
     } else {
-      const bool known = translation_holds && segment.address == code_address_ && segment.bytes == last_code;
-      known ? write_data(segment.address, segment.bytes) : write_code(segment.address, segment.bytes);
-      code_address_ = segment.address;
-      code_ = segment.bytes;
+      const bool is_in_its_place = segment.address == code_address_ && code_size_ == 0;
+      replace_code(segment.address, is_in_its_place ? translated : "", segment.bytes);
     }
   }
   write_data(image.block_address, image.block);
   block_end_ = image.block_address + image.block.size();
+  if (offers_ring_ && image.runtime_id)
+    write_data(console_ring::kControlAddress, bytes_of(console_ring::kOffered));
   if (!image.runtime_id) {  // Such a program counts on ps7_init having turned the UART on.
     for (const std::uint32_t uart : {0xE0000000, 0xE0001000}) write_register(uart, 0x17);
   }
@@ -134,7 +139,35 @@ std::string Emulator::read(Deadline deadline) {
   if (wait_for_input({uart_.get()}, deadline) < 0) return {};
   std::string bytes = read_some(uart_.get());
   if (bytes.empty()) report_death();
-  return bytes;
+  return offers_ring_ ? with_ring_pieces(bytes) : bytes;
+}
+
+// A program that has overwritten the ring gives wrong bytes here, which the stream's checksum then shows.
+std::string Emulator::with_ring_pieces(std::string_view uart_bytes) {
+  using namespace console_ring;
+  Control control{};
+  read_data(kControlAddress, sizeof control).copy(reinterpret_cast<char*>(&control), sizeof control);
+  const std::uint32_t start = control.taken % kSize,
+                      waiting = std::min(control.written - control.taken, kSize);
+  if (control.offer != kOffered || waiting == 0) return std::string(uart_bytes);
+  const std::uint32_t first = std::min(waiting, kSize - start);
+  const std::string pieces =
+      read_data(control.address + start, first) + read_data(control.address, waiting - first);
+  std::string stream;
+  std::size_t used = 0;
+  for (const char byte : uart_bytes) {
+    if (byte != kNextPiece || used + 2 > pieces.size()) {
+      stream += byte;
+      continue;
+    }
+    const std::size_t length =
+        static_cast<unsigned char>(pieces[used]) | static_cast<unsigned char>(pieces[used + 1]) << 8;
+    stream.append(pieces, used + 2, length);
+    used += 2 + length;
+  }
+  write_data(kControlAddress + offsetof(Control, taken),
+             bytes_of(static_cast<std::uint32_t>(control.taken + used)));
+  return stream;
 }
 
 // The program watches for the answer's mark, so that goes last.
@@ -161,16 +194,39 @@ void Emulator::reset() {
 
 // Through QEMU, which would otherwise go on running its translation of the code that was there before.
 void Emulator::write_code(std::uint32_t address, std::string_view bytes) {
-  constexpr std::size_t kPacketBytes = 2000, kPacketsInFlight = 32;
-  code_.clear();
-  for (std::size_t sent = 0; sent < bytes.size();) {
-    std::size_t packets = 0;
-    for (; packets < kPacketsInFlight && sent < bytes.size(); ++packets, sent += kPacketBytes) {
-      const std::string_view part = bytes.substr(sent, kPacketBytes);
-      send(fmt::format("M{:x},{:x}:{}", address + sent, part.size(), in_hex(part)));
-    }
-    while (packets-- > 0) await_ok("a write to memory");
+  code_size_ = 0;
+  send_writes(address, bytes);
+  await_writes(0);
+}
+
+// Programs share most of the runtime and the C library. QEMU keeps its translation of the bytes that it is
+// not told of.
+void Emulator::replace_code(std::uint32_t address, std::string_view translated, std::string_view bytes) {
+  constexpr std::size_t kChunk = 32;
+  write_data(address, bytes);
+  const auto is_unchanged = [&](std::size_t at) {
+    return at < translated.size() && bytes.substr(at, kChunk) == translated.substr(at, kChunk);
+  };
+  for (std::size_t first = 0, end = 0; first < bytes.size(); first = end + kChunk) {
+    for (end = first; end < bytes.size() && !is_unchanged(end);) end += kChunk;
+    send_writes(address + first, bytes.substr(first, end - first));
   }
+  await_writes(0);
+  code_address_ = address;
+  code_size_ = bytes.size();
+}
+
+void Emulator::send_writes(std::uint32_t address, std::string_view bytes) {
+  constexpr std::size_t kPacketBytes = 2000, kPacketsInFlight = 32;
+  for (std::size_t sent = 0; sent < bytes.size(); sent += kPacketBytes, ++writes_in_flight_) {
+    await_writes(kPacketsInFlight);
+    const std::string_view part = bytes.substr(sent, kPacketBytes);
+    send(fmt::format("M{:x},{:x}:{}", address + sent, part.size(), in_hex(part)));
+  }
+}
+
+void Emulator::await_writes(std::size_t most_left) {
+  for (; writes_in_flight_ > most_left; --writes_in_flight_) await_ok("a write to memory");
 }
 
 std::string Emulator::read_data(std::uint32_t address, std::size_t size) const {
@@ -212,7 +268,8 @@ std::uint32_t Emulator::read_register(std::uint32_t address) {
 }
 
 void Emulator::write_register(std::uint32_t address, std::uint32_t value) {
-  write_code(address, {reinterpret_cast<const char*>(&value), sizeof value});
+  send_writes(address, bytes_of(value));
+  await_writes(0);
 }
 
 // Over a socket nothing is lost, so acknowledgements are neither sent nor read.

@@ -16,7 +16,8 @@ std::string find_emulator();
 
 class Emulator : public Simulator {
  public:
-  explicit Emulator(const Model& model);
+  // With `offers_ring`, only read() gives the whole serial stream: see runtime/zynq/console_ring.hpp.
+  explicit Emulator(const Model& model, bool offers_ring = false);
 
   void load(const Image& image) override;
   void start() override;
@@ -44,19 +45,25 @@ class Emulator : public Simulator {
   int uart_input_fd() const { return uart_input_.get(); }  // A write to it never blocks.
 
  private:
+  void replace_code(std::uint32_t address, std::string_view translated, std::string_view bytes);
+  void send_writes(std::uint32_t address, std::string_view bytes);
+  void await_writes(std::size_t most_left);
   void send(std::string_view packet);
   std::string receive();
   void order(std::string_view packet);
   void await_ok(std::string_view request);
   std::string read_data(std::uint32_t address, std::size_t size) const;
+  std::string with_ring_pieces(std::string_view uart_bytes);
   [[noreturn]] void report_death();
 
+  bool offers_ring_;
   std::size_t ddr_size_;
   Fd ddr_, uart_, uart_input_, gdb_, messages_;
   std::optional<Process> qemu_, cosimulator_;
   std::string received_;
-  std::string code_;  // The last that was loaded.
-  std::uint32_t code_address_ = 0;
+  std::size_t writes_in_flight_ = 0;
+  std::uint32_t code_address_ = 0;  // Of the last program, if nothing else has been loaded since.
+  std::size_t code_size_ = 0;
   std::uint32_t entry_ = 0;
   std::uint32_t block_end_ = 0;
   bool running_ = false;

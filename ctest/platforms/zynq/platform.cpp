@@ -127,7 +127,7 @@ class Zynq : public BareMetalPlatform {
     return open_debugger(board);
   }
   std::unique_ptr<Simulator> open_simulator(const BoardConfig& board) const override {
-    return std::make_unique<Emulator>(model_of(board));
+    return std::make_unique<Emulator>(model_of(board), true);
   }
 
   std::string_view causes_of_silence() const override { return "`serial`, `uart` and ps7_init"; }
