@@ -97,8 +97,7 @@ void run_program(const ProgramOptions& options, const std::vector<std::string>& 
   Description description = describe_program(options, arguments);
   if (const auto test = description_of_program(description.program))
     description.cosimulator = test->cosimulator;
-  const TemporaryFolder scratch;
-  const ProcessGroup removes_it_if_we_are_killed(scratch.path());
+  const ScratchFolder scratch;
   const bool keep = !options.folder.empty();
   RunOptions run{.folder = keep ? fs::path(options.folder) : scratch.path(),
                  .logs = options.folder,

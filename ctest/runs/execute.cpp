@@ -158,8 +158,8 @@ void save_region_ends(const Transcript& transcript, const fs::path& folder) {
 }
 
 Result execute(const Description& description, const RunOptions& options) {
-  Result result = options.folder_is_scratch ? run_in_scratch_folder(description, options)
-                                            : run_in_owned_folder(description, options);
+  Result result = options.folder_is_scratch || options.in_place ? run_in_scratch_folder(description, options)
+                                                                : run_in_owned_folder(description, options);
   if (result.status == Status::kPassed) judge_run(description, options.folder, result);
   return result;
 }

@@ -29,7 +29,7 @@ struct RunOptions {
   // All in `folder` is the caller's to delete, so it needs no record. The caller watches for a full disk.
   bool folder_is_scratch = false;
 
-  // The program uses the host's files, from our working folder, and `folder` gets none.
+  // The program uses the host's files, from our working folder. `folder` gets none, and is ours to delete.
   bool in_place = false;
 };
 

@@ -96,6 +96,15 @@ ProcessGroup::~ProcessGroup() {
   TEMP_FAILURE_RETRY(waitpid(leader_, nullptr, 0));
 }
 
+ScratchFolder::ScratchFolder() { guard_ = start_guard(0, SIGKILL, path(), lifeline_); }
+
+// The guard would need a millisecond to start rm.
+ScratchFolder::~ScratchFolder() {
+  folder_.reset();
+  kill(guard_, SIGKILL);
+  TEMP_FAILURE_RETRY(waitpid(guard_, nullptr, 0));
+}
+
 // A group of our own has its guard as its leader.
 Process::Process(const Command& command)
     : ending_signal_(command.ending_signal),

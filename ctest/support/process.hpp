@@ -25,6 +25,21 @@ class ProcessGroup {
   int guard_ = 0;
 };
 
+// A temporary folder that goes even if this process is killed.
+class ScratchFolder {
+ public:
+  ScratchFolder();
+  ScratchFolder(const ScratchFolder&) = delete;
+  ~ScratchFolder();
+
+  const fs::path& path() const { return folder_->path(); }
+
+ private:
+  std::optional<TemporaryFolder> folder_{std::in_place};
+  Fd lifeline_;
+  int guard_ = 0;
+};
+
 class FileWatch;
 
 struct Command {

@@ -111,6 +111,8 @@ void print(const char* bytes, std::size_t size) {
   }
 }
 
+bool is_console_lossless() { return has_ring; }
+
 void wait_until_sent() {
   while ((reg(uart + kStatus) & (kTransmitEmpty | kTransmitActive)) != kTransmitEmpty) continue;
 }

@@ -65,6 +65,7 @@ void finish(const char* ending, int status, const char* reason) {
   // A dirty cache line would later overwrite the next program that the debugger loads. This is over long
   // before the UART has sent the last line.
   accept_caches_off();
+  while (is_console_lossless()) asm volatile("wfi");
   for (;;) {
     wait_until_sent();
     // About a tenth of a second without caches. WFI could block the debugger's halt.

@@ -59,6 +59,7 @@ std::uint64_t microseconds();
 void start_console();
 std::uint32_t uart_address();
 void print(const char* bytes, std::size_t size);
+bool is_console_lossless();
 void wait_until_sent();
 
 // heap.cpp

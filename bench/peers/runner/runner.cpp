@@ -31,12 +31,24 @@ double median_seconds(int repetitions, const std::function<void()>& action) {
   return seconds[seconds.size() / 2];
 }
 
+// Each differs from the last in its size, its constants and what it needs of the C library.
+std::string test_program(int number) {
+  constexpr const char* kCalls[] = {"strlen(name)", "atoi(name)", "strspn(name, \"p\")",
+                                    "!strstr(name, \"12\")", "!strrchr(name, '/')"};
+  std::string checks;
+  for (int i = 0; i <= number % 7; ++i)
+    checks +=
+        fmt::format("printf(\"check {}: %d\\n\", {} + (int){});\n", i, number, kCalls[(number + i) % 5]);
+  return "#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\n"
+         "int main(int argc, char** argv) {\nconst char* name = argv[0];\n" +
+         checks + "}\n";
+}
+
 class Bench {
  public:
   Bench() {
     run({"cmake", "--install", BUILD_FOLDER, "--prefix", prefix_}, root_);
-    write_file(root_ / "source/hello.c",
-               "#include <stdio.h>\nint main(void) { printf(\"hello %d\\n\", NUMBER); }\n");
+    write_file(root_ / "source/hello.c", "#include <stdio.h>\nint main(void) { puts(\"hello\"); }\n");
     write_file(root_ / "source/write.c", R"(#include <stdio.h>
       #include <stdlib.h>
       int main(int argc, char** argv) {
@@ -57,35 +69,28 @@ class Bench {
     }
   }
 
+  // A project that does not know Accept. The time is that of the whole CTest run, the emulator's start
+  // included.
   void running() const {
-    constexpr int kRuns = 40;
-    configure(true, fmt::format(R"(find_package(Accept REQUIRED)
-      foreach(i RANGE {})
-        accept_add_benchmark(same${{i}} SOURCES hello.c)
-        accept_add_benchmark(other${{i}} SOURCES hello.c)
-        target_compile_definitions(same${{i}} PRIVATE NUMBER=0)
-        target_compile_definitions(other${{i}} PRIVATE NUMBER=${{i}})
-        accept_run_on_zynq(same${{i}})
-        accept_run_on_zynq(other${{i}})
+    for (int i = 1; i <= kPrograms; ++i) write_file(root_ / fmt::format("source/p{}.c", i), test_program(i));
+    configure(true, fmt::format(R"(enable_testing()
+      foreach(i RANGE 1 {})
+        add_executable(p${{i}} p${{i}}.c)
+        add_test(NAME other${{i}} COMMAND p${{i}})
+        add_test(NAME same${{i}} COMMAND p1)
       endforeach()
       add_executable(write write.c))",
-                                kRuns));
+                                kPrograms));
     run({"cmake", "--build", "."}, build_);
 
-    // The cost of one more test to a whole CTest run.
-    const auto per_test = [&](const std::string& kind) {
-      const auto ctest = [&](const std::string& names) {
-        return median_seconds(5, [&] { run({"ctest", "-FA", "accept.built", "-R", names}, build_); });
-      };
-      return (ctest(kind) - ctest(kind + "0")) / kRuns;
-    };
-    const double cold = median_seconds(15, [&] { cold_start(build_ / "same0"); });
+    const double cold = median_seconds(15, [&] { cold_start(build_ / "p1"); });
     fmt::print("cold qemu-system-arm, to the program's last line: {:.1f} ms\n", cold * 1e3);
     for (const auto& [kind, words] :
          {std::pair("same", "the same program"), std::pair("other", "a new program each time")}) {
-      const double warm = per_test(kind);
-      fmt::print("a test on the open emulator, {}: {:.1f} ms, {:.1f} times less\n", words, warm * 1e3,
-                 cold / warm);
+      const std::vector<std::string> ctest{"ctest", "-R", kind};
+      const double each = median_seconds(5, [&] { run(ctest, build_); }) / kPrograms;
+      fmt::print("{} plain tests, {}: {:.1f} ms each, {:.1f} times less\n", kPrograms, words, each * 1e3,
+                 cold / each);
     }
   }
 

@@ -44,8 +44,7 @@ class Alternation {
 
   const AlternationSettings settings_;
   Session& session_;
-  const TemporaryFolder stores_;
-  const ProcessGroup removes_them_if_we_are_killed_{stores_.path()};
+  const ScratchFolder stores_;
   std::array<Side, 2> sides_;
   std::optional<Runner> runner_;
   std::map<Key, double> seconds_spent_;
