@@ -145,6 +145,8 @@ Identity Identifier::identify(const Description& d, Phase phase, std::string_vie
     const Files& shared = libraries(d.program);
     files.hashes += shared.hashes;
     files.stamps.insert(shared.stamps.begin(), shared.stamps.end());
+  } else if (!d.environment.empty()) {
+    files.hashes += hash_of(spelled_out(d.environment));
   }
   std::string rules =
       fmt::format("{} {} {} {}", static_cast<int>(phase), d.timeout, d.exit_code, d.skip_code.value_or(-1));
