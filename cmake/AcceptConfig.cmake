@@ -11,7 +11,9 @@ cmake_policy(VERSION 3.25...4.1)
 enable_language(C CXX)
 enable_testing()
 if(TARGET Accept::runtime)
-  _accept_emulator(CMAKE_CROSSCOMPILING_EMULATOR)
+  if(ACCEPT_BARE_METAL)
+    _accept_use_launcher()
+  endif()
   return()
 endif()
 
@@ -19,8 +21,8 @@ if(CMAKE_CONFIGURATION_TYPES AND CMAKE_GENERATOR MATCHES "Multi-Config")
   message(FATAL_ERROR "Accept keeps one set of results in a build folder. Use -G Ninja, not ${CMAKE_GENERATOR}.")
 endif()
 
-foreach(accept_file arguments clones description environment finish fixtures folders npu platform programs recorders
-        run_on settings simd tests)
+foreach(accept_file arguments clones description environment finish fixtures folders launcher npu platform programs
+        recorders run_on settings simd tests)
   include("${CMAKE_CURRENT_LIST_DIR}/internal/${accept_file}.cmake")
 endforeach()
 string(REGEX REPLACE "[][*?]" "[\\0]" accept_folder_pattern "${CMAKE_CURRENT_LIST_DIR}")
@@ -28,7 +30,9 @@ file(GLOB accept_files RELATIVE "${CMAKE_CURRENT_LIST_DIR}" "${accept_folder_pat
 foreach(accept_file IN LISTS accept_files)
   include("${CMAKE_CURRENT_LIST_DIR}/${accept_file}")
 endforeach()
-include("${CMAKE_CURRENT_LIST_DIR}/internal/native.cmake")
+if(NOT TARGET Accept::accept)
+  _accept_add_native_program()
+endif()
 # In a user's project, our headers are not held to its warnings or its C standard.
 set(accept_system SYSTEM)
 if(ACCEPT_WARNINGS)
@@ -38,7 +42,9 @@ add_subdirectory("${CMAKE_CURRENT_LIST_DIR}/../runtime" "${CMAKE_BINARY_DIR}/acc
                  ${accept_system})
 add_subdirectory("${CMAKE_CURRENT_LIST_DIR}/../bitstreams" "${CMAKE_BINARY_DIR}/accept-runtime/bitstreams"
                  EXCLUDE_FROM_ALL ${accept_system})
-_accept_emulator(CMAKE_CROSSCOMPILING_EMULATOR)
+if(ACCEPT_BARE_METAL)
+  _accept_use_launcher()
+endif()
 
 # Deferred twice, so that it follows all that the project defers.
 cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL enable_testing)

@@ -108,8 +108,8 @@ accept_add_part(experiments
   EMBED report/report.css
   USES accept_runs Boost::headers PkgConfig::libpng)
 
-add_executable(accept cli/boards.cpp cli/ctest.cpp cli/experiments.cpp cli/main.cpp cli/run.cpp cli/split.cpp
-                      cli/train.cpp)
+add_executable(accept cli/boards.cpp cli/ctest.cpp cli/experiments.cpp cli/launch.cpp cli/main.cpp
+                      cli/run.cpp cli/split.cpp cli/train.cpp)
 add_executable(Accept::accept ALIAS accept)
 target_link_libraries(accept PRIVATE accept_experiments accept_platforms accept_training PkgConfig::CLI11)
 target_compile_definitions(accept PRIVATE ACCEPT_VERSION="${PROJECT_VERSION}")

@@ -12,7 +12,9 @@ set(CMAKE_INTERPROCEDURAL_OPTIMIZATION OFF)
 set(CMAKE_UNITY_BUILD OFF)
 
 # An install keeps its files' times, so after an upgrade they may seem older than what was compiled from the last.
-get_property(accept_program TARGET Accept::accept PROPERTY IMPORTED_LOCATION)
+if(TARGET Accept::accept)
+  get_property(accept_program TARGET Accept::accept PROPERTY IMPORTED_LOCATION)
+endif()
 if(accept_program AND NOT TARGET accept-native)
   file(TIMESTAMP "${accept_program}" installed_at "%s")
   add_compile_definitions(ACCEPT_BUILT_AT=${installed_at})
@@ -40,6 +42,23 @@ if(NOT EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${ACCEPT_PLATFORM}/platform.cmake")
                       "Leave it unset, and choose a platform with one of Accept's toolchain files.")
 endif()
 include(${ACCEPT_PLATFORM}/platform.cmake)
+if(ACCEPT_BUILDING_RUNTIME)
+  return()
+endif()
+
+# A toolchain file that has compiled all of that links it too. Headers are left, and options that vary by program.
+if(ACCEPT_RUNTIME_DIR)
+  foreach(property INTERFACE_INCLUDE_DIRECTORIES INTERFACE_SYSTEM_INCLUDE_DIRECTORIES INTERFACE_COMPILE_DEFINITIONS)
+    set_property(TARGET accept_runtime APPEND PROPERTY ${property} "$<TARGET_PROPERTY:accept_port,${property}>")
+  endforeach()
+  get_property(options TARGET accept_runtime PROPERTY INTERFACE_LINK_OPTIONS)
+  list(FILTER options INCLUDE REGEX "\\$<")
+  set_target_properties(accept_runtime PROPERTIES INTERFACE_LINK_OPTIONS "${options}" INTERFACE_LINK_LIBRARIES "")
+  if(ACCEPT_WARNINGS) # Our own build compiles it again, to see them.
+    get_directory_property(compiled BUILDSYSTEM_TARGETS)
+    set_target_properties(${compiled} PROPERTIES EXCLUDE_FROM_ALL FALSE)
+  endif()
+endif()
 
 # A library is compiled only if a program links it, so a platform that lacks one can still read the whole project.
 add_subdirectory(simd)

@@ -104,13 +104,3 @@ function(_accept_complete_description target)
          "${settings}  \"platform\": \"${ACCEPT_PLATFORM}\",\n  \"program\": \"$<TARGET_FILE:${target}>\"\n}\n")
   set_property(TARGET ${target} PROPERTY ACCEPT_DESCRIPTION "${json}")
 endfunction()
-
-# The cache variable ACCEPT_BOARDS as an absolute path. Without it, the `accept` program looks further.
-function(_accept_boards_file result)
-  set(file "${ACCEPT_BOARDS}")
-  if(NOT file STREQUAL "")
-    cmake_path(ABSOLUTE_PATH file BASE_DIRECTORY "${CMAKE_SOURCE_DIR}")
-  endif()
-  set(${result} "${file}" PARENT_SCOPE)
-endfunction()
-set(ACCEPT_BOARDS "" CACHE FILEPATH "The boards file. Default: $ACCEPT_BOARDS, ~/.config/accept/boards.toml")

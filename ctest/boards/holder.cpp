@@ -1,6 +1,7 @@
 #include "boards/holder.hpp"
 
 #include <fcntl.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <future>
@@ -14,8 +15,8 @@
 namespace Accept {
 namespace {
 
-std::string holder_name(const fs::path& boards_file) {
-  return fmt::format("accept-holder-{}-{}", getppid(), hash_of(find_boards_file(boards_file).native()));
+std::string holder_name(const fs::path& boards_file, int owner) {
+  return fmt::format("accept-holder-{}-{}", owner, hash_of(find_boards_file(boards_file).native()));
 }
 
 // Anyone can connect to an abstract socket, or listen on one.
@@ -24,12 +25,12 @@ Fd only_our_own(Fd socket) {
 }
 
 // Returns the connection that asked it to stop.
-Fd hold(const std::vector<BoardConfig>& boards, int ctest, int jobs, int stop) {
+Fd hold(const std::vector<BoardConfig>& boards, int owner, int jobs, int stop) {
   Pool pool(boards);
   std::list<std::future<void>> clients;
   for (;;) {
-    const int ready = wait_for_input({ctest, jobs, stop}, Deadline::max());
-    if (ready == ctest) _exit(0);  // The guards end what we started.
+    const int ready = wait_for_input({owner, jobs, stop}, Deadline::max());
+    if (ready == owner) _exit(0);  // The guards end what we started.
     Fd client = only_our_own(accept_from(ready));
     if (!client) continue;
     if (ready == stop) return client;
@@ -43,41 +44,75 @@ Fd hold(const std::vector<BoardConfig>& boards, int ctest, int jobs, int stop) {
   }
 }
 
+Fd connect_to_holder(const fs::path& boards_file, int owner) {
+  return only_our_own(connect_to(holder_name(boards_file, owner)));
+}
+
+class HeldRig : public Rig {
+ public:
+  HeldRig(fs::path boards_file, int owner) : boards_file_(std::move(boards_file)), owner_(owner) {}
+
+  Capture run(const Job& job, const Listener& listener) override {
+    try {
+      Fd holder = connect_to_holder(boards_file_, owner_);
+      if (!holder) {
+        start_holder(boards_file_, owner_);
+        holder = connect_to_holder(boards_file_, owner_);
+      }
+      if (holder) return open_remote(std::move(holder))->run(job, listener);
+    } catch (const Cancelled&) {
+      throw;
+    } catch (const std::exception&) {
+      // The holder was being released. Any other trouble comes again below.
+    }
+    return Pool(load_boards(boards_file_)).run(job, listener);
+  }
+
+ private:
+  fs::path boards_file_;
+  int owner_;
+};
+
 }  // namespace
 
-void start_holder(const fs::path& boards_file) {
+void start_holder(const fs::path& boards_file, int owner) {
   const std::vector<BoardConfig> boards = load_boards(boards_file);
-  const Fd ctest = watch_process(getppid());
+  const Fd owner_end = watch_process(owner);
   if (reader_is_gone(STDOUT_FILENO)) return;  // CTest was killed already, and our parent is someone else.
-  const Fd jobs = listen_as(holder_name(boards_file)), stop = listen_as(holder_name(boards_file) + "-stop");
-  if (!jobs || !stop) return;
-  Pipe detached;  // Until then, whatever ends our process group would end the holder.
-  if (checked(fork(), "start the holder") > 0) {
-    detached.write = {};
-    read_some(detached.read.get());
+  const std::string name = holder_name(boards_file, owner);
+  const Fd jobs = listen_as(name), stop = jobs ? listen_as(name + "-stop") : Fd();
+  if (!stop) return;
+  if (const int child = checked(fork(), "start the holder"); child > 0) {
+    TEMP_FAILURE_RETRY(waitpid(child, nullptr, 0));
     return;
   }
 
-  // CTest waits for a test's pipes to close.
+  // At a time-out CTest kills all that descends from a test. It also waits for a test's pipes to close.
   setsid();
-  detached.write = {};
+  if (fork() != 0) _exit(0);
+  std::error_code unreadable;  // A test's own folder may soon be removed.
+  fs::current_path(fmt::format("/proc/{}/cwd", owner), unreadable);
   const Fd nothing = open_file("/dev/null", O_RDWR);
   for (int fd = 0; fd < 256; ++fd) {
     if (fd < 3) dup2(nothing.get(), fd);
     if (fd >= 3 && !(fcntl(fd, F_GETFD) & FD_CLOEXEC)) close(fd);
   }
-  const Fd asker = hold(boards, ctest.get(), jobs.get(), stop.get());
+  const Fd asker = hold(boards, owner_end.get(), jobs.get(), stop.get());
   _exit(0);
 }
 
 void stop_holder(const fs::path& boards_file) {
-  const Fd holder = only_our_own(connect_to(holder_name(boards_file) + "-stop"));
+  const Fd holder = only_our_own(connect_to(holder_name(boards_file, getppid()) + "-stop"));
   if (holder && wait_for_input({holder.get()}, after(60)) < 0) fail("the boards' holder did not end");
 }
 
 std::unique_ptr<Rig> open_rig(const fs::path& boards_file) {
-  if (Fd holder = only_our_own(connect_to(holder_name(boards_file)))) return open_remote(std::move(holder));
+  if (Fd holder = connect_to_holder(boards_file, getppid())) return open_remote(std::move(holder));
   return std::make_unique<Pool>(load_boards(boards_file));
+}
+
+std::unique_ptr<Rig> open_held_rig(const fs::path& boards_file, int owner) {
+  return std::make_unique<HeldRig>(boards_file, owner);
 }
 
 }  // namespace Accept

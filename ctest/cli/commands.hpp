@@ -7,11 +7,13 @@
 
 #include "boards/job.hpp"
 #include "results/result_folder.hpp"
+#include "runs/description.hpp"
 
 namespace Accept {
 
 // `passed_on` is what followed "--" on the command line.
 void add_run_commands(CLI::App& app, const std::vector<std::string>& passed_on);
+void add_launch_command(CLI::App& app, const std::vector<std::string>& passed_on);
 void add_split_command(CLI::App& app);
 void add_board_commands(CLI::App& app);
 void add_train_commands(CLI::App& app);
@@ -26,6 +28,18 @@ inline void exit_with(int status) {
 // Notes go to standard error. The run is cancelled once nothing reads standard output, as when CTest is
 // killed.
 Listener terminal_listener();
+
+// An ELF without our runtime has ended once it prints nothing for this long.
+constexpr double kSilenceSeconds = 2;
+
+// Fills in the program, its arguments, and the files that those name.
+void describe_command(const fs::path& program, std::vector<std::string> arguments, Description& description);
+
+// Whether the program itself chose how it ended, and nothing else went wrong.
+bool is_plain_exit(const Result& result);
+
+// Gives the listener what the console text and the exit status do not say.
+void print_remarks(const Result& result, const Listener& listener);
 
 // The verdict, its reason and any backtrace.
 std::string describe_ending(const Result& result);

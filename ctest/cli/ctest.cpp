@@ -37,7 +37,7 @@ void run_one_test(const fs::path& file) {
 // A fixture that failed would keep every test from running, and leave their earlier results in place. So each
 // test meets the trouble itself, and records it.
 void hold_boards(const fs::path& boards_file) try {
-  start_holder(boards_file);
+  start_holder(boards_file, getppid());
 } catch (const std::exception& error) {
   terminal_listener().note(error.what());
 }

@@ -19,8 +19,7 @@ struct ProgramOptions {
   Description description;
   std::string program, data, standard_input, boards_file, folder;
   std::map<std::string, std::string> design;
-  std::vector<std::string> inputs;
-  bool lacks_runtime = false;  // By the target property ACCEPT_NO_RUNTIME.
+  std::vector<std::string> inputs, trees, variables;
   int port = 1234;
 };
 
@@ -29,21 +28,24 @@ fs::path absolute_if_given(const std::string& path) { return path.empty() ? fs::
 Description describe_program(const ProgramOptions& options, std::vector<std::string> arguments) {
   Description d = options.description;
   std::string program = options.program;
-  if (program.empty()) {  // As CMake's cross-compiling emulator, all comes after "--".
+  if (program.empty()) {  // As a cross-compiling emulator, all comes after "--".
     if (arguments.empty()) fail("name the program to run");
     program = arguments.front();
     arguments.erase(arguments.begin());
   }
-  d.program = fs::absolute(program);
-  d.name = d.benchmark = d.program.filename();
-  d.platform = platform_of(d.program).name();
-
   for (const std::string& input : options.inputs) d.inputs.push_back({input, fs::absolute(input)});
-  for (const std::string& word : words_in_arguments(arguments)) {
-    if (std::error_code not_a_path; fs::is_regular_file(word, not_a_path))
-      d.inputs.push_back({word, fs::absolute(word)});
+  describe_command(program, std::move(arguments), d);
+  for (const std::string& tree : options.trees) d.trees.push_back(fs::absolute(tree));
+  for (const std::string& variable : options.variables) {
+    if (variable.empty() || variable.starts_with('=') || variable.starts_with('-'))
+      fail("--env takes NAME or NAME=value, not \"{}\"", variable);
+    if (variable.find('=') != variable.npos) {
+      d.variables.push_back(variable);
+    } else if (const char* const value = std::getenv(variable.c_str())) {
+      d.variables.push_back(fmt::format("{}={}", variable, value));
+    }
   }
-  d.args = std::move(arguments);
+  if (runs_on_this_machine(d.platform)) d.environment = d.variables;
   d.data = absolute_if_given(options.data);
   d.standard_input = absolute_if_given(options.standard_input == "-" ? "/dev/stdin" : options.standard_input);
   for (const auto& [name, file] : options.design) {
@@ -55,8 +57,7 @@ Description describe_program(const ProgramOptions& options, std::vector<std::str
   }
   d.boards_file = options.boards_file;
   // A test must not pass just because its program fell silent.
-  const bool may_lack_runtime = !options.program.empty() || options.lacks_runtime;
-  if (may_lack_runtime && d.until.empty() && d.silence == 0) d.silence = 2;
+  if (!options.program.empty() && d.until.empty() && d.silence == 0) d.silence = kSilenceSeconds;
   const Pattern valid(d.until);
   return d;
 }
@@ -80,17 +81,6 @@ int status_of(const Result& result) {
   if (result.status == Status::kCrashed) return 134;
   if (result.status == Status::kPassed) return 0;
   return result.exit_code.value_or(0) != 0 ? *result.exit_code : 125;
-}
-
-void print_remarks(const Result& result, const Listener& listener) {
-  for (const std::string& remark : remarks_on(result)) listener.note(remark);
-  if (!result.counters.empty()) listener.note("its counters are " + format_counters(result.counters));
-  if (result.roi_seconds) {
-    listener.note(fmt::format("its regions took {}{}", format_seconds(*result.roi_seconds),
-                              result.emulated ? ", emulated" : ""));
-  }
-  const bool only_a_status = result.status == Status::kFailed && result.reason.starts_with("exit status");
-  if (result.status != Status::kPassed && !only_a_status) listener.note(trimmed(describe_ending(result)));
 }
 
 void run_program(const ProgramOptions& options, const std::vector<std::string>& arguments) {
@@ -142,6 +132,32 @@ CLI::App* add_program_command(CLI::App& app, const char* name, const char* help,
 
 }  // namespace
 
+void describe_command(const fs::path& program, std::vector<std::string> arguments, Description& description) {
+  description.program = fs::absolute(program);
+  description.name = description.benchmark = description.program.filename();
+  description.platform = platform_of(description.program).name();
+  for (const std::string& word : words_in_arguments(arguments)) {
+    if (std::error_code not_a_path; fs::is_regular_file(word, not_a_path))
+      description.inputs.push_back({word, fs::absolute(word)});
+  }
+  description.args = std::move(arguments);
+}
+
+bool is_plain_exit(const Result& result) {
+  return result.status == Status::kPassed ||
+         (result.status == Status::kFailed && result.reason.starts_with("exit status"));
+}
+
+void print_remarks(const Result& result, const Listener& listener) {
+  for (const std::string& remark : remarks_on(result)) listener.note(remark);
+  if (!result.counters.empty()) listener.note("its counters are " + format_counters(result.counters));
+  if (result.roi_seconds) {
+    listener.note(fmt::format("its regions took {}{}", format_seconds(*result.roi_seconds),
+                              result.emulated ? ", emulated" : ""));
+  }
+  if (!is_plain_exit(result)) listener.note(trimmed(describe_ending(result)));
+}
+
 void add_run_commands(CLI::App& app, const std::vector<std::string>& passed_on) {
   const auto options = std::make_shared<ProgramOptions>();
   Description& d = options->description;
@@ -152,6 +168,11 @@ void add_run_commands(CLI::App& app, const std::vector<std::string>& passed_on) 
   run->add_option("-t,--timeout", d.timeout, "Seconds (default 60; 0 for none)")->check(CLI::Range(0.0, 1e6));
   run->add_option("-o,--output", options->folder,
                   "Keep the result, the program's files and the log in this folder");
+  run->add_option("--tree", options->trees, "A folder that the program may use, beside the current one")
+      ->check(CLI::ExistingDirectory)
+      ->allow_extra_args(false);
+  run->add_option("-e,--env", options->variables, "A variable for the program: NAME=value, or NAME for ours")
+      ->allow_extra_args(false);
   run->add_option("--boards", options->boards_file, "The boards file");
   for (const BoardPlatform* platform : board_platforms()) {
     for (const DesignFile& file : platform->design_files()) {
@@ -167,7 +188,6 @@ void add_run_commands(CLI::App& app, const std::vector<std::string>& passed_on) 
   run->add_option("--clock", d.old_counter_hz, "The rate of ACCEPT-TIME ticks in Hz")
       ->check(CLI::PositiveNumber)
       ->group(kForeign);
-  run->add_flag("--no-runtime", options->lacks_runtime)->group("");
   run->callback([options, &passed_on] { run_program(*options, passed_on); });
 
   CLI::App* const debug =

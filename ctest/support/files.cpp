@@ -105,8 +105,8 @@ bool is_taken(const fs::path& path) {
 
 fs::path own_program() { return fs::read_symlink("/proc/self/exe"); }
 
-TemporaryFolder::TemporaryFolder() {
-  std::string name = fs::absolute(fs::temp_directory_path() / "accept-XXXXXX");
+TemporaryFolder::TemporaryFolder(const fs::path& parent) {
+  std::string name = fs::absolute(parent / "accept-XXXXXX");
   if (!mkdtemp(name.data())) fail("cannot make {}: {}", name, std::strerror(errno));
   path_ = name;
 }

@@ -51,7 +51,8 @@ fs::path own_program();
 
 class TemporaryFolder {
  public:
-  TemporaryFolder();
+  TemporaryFolder() : TemporaryFolder(fs::temp_directory_path()) {}
+  explicit TemporaryFolder(const fs::path& parent);
   TemporaryFolder(const TemporaryFolder&) = delete;
   ~TemporaryFolder();
 

@@ -1,10 +1,4 @@
 # The Zynq-7000: what it is, and its port's sources and link options.
-#
-# Reads:
-#   ACCEPT_BSP             a Xilinx BSP's folder, with include/ and lib/libxil.a, to start programs in our place
-#   ACCEPT_LINKER_SCRIPT   that BSP's lscript.ld
-set(ACCEPT_BSP "" CACHE PATH "A Xilinx BSP to link against: the folder with include/ and lib/libxil.a")
-set(ACCEPT_LINKER_SCRIPT "" CACHE FILEPATH "The lscript.ld that goes with ACCEPT_BSP")
 
 _accept_declare_platform("the Zynq" BARE_METAL FPGA)
 
@@ -24,7 +18,7 @@ foreach(symbol main fopen mkdtemp
   target_link_options(accept_runtime INTERFACE LINKER:--wrap=${symbol})
 endforeach()
 # The address is block::kIdAddress. A program that reaches it is refused by the runner, which gives both sizes.
-target_link_options(accept_runtime INTERFACE -nostartfiles
+target_link_options(accept_runtime INTERFACE
   LINKER:--gc-sections,--build-id,--section-start=.note.gnu.build-id=0x07FFD000,--no-check-sections
   LINKER:-z,noexecstack,-z,max-page-size=4096)
 
@@ -38,7 +32,8 @@ if(NOT ACCEPT_BSP AND NOT ACCEPT_LINKER_SCRIPT)
   endif()
   set(script "${CMAKE_CURRENT_LIST_DIR}/zynq.ld")
   set(stack "$<TARGET_PROPERTY:ACCEPT_STACK>")
-  target_link_options(accept_runtime INTERFACE "LINKER:--defsym=accept_stack_mib=$<IF:$<BOOL:${stack}>,${stack},16>")
+  target_link_options(accept_runtime INTERFACE LINKER:--defsym=accept_stack_mib=16
+                      "$<$<BOOL:${stack}>:LINKER:--defsym=accept_stack_mib=${stack}>")
 else()
   cmake_path(ABSOLUTE_PATH ACCEPT_BSP BASE_DIRECTORY "${CMAKE_SOURCE_DIR}" OUTPUT_VARIABLE bsp)
   cmake_path(ABSOLUTE_PATH ACCEPT_LINKER_SCRIPT BASE_DIRECTORY "${CMAKE_SOURCE_DIR}" OUTPUT_VARIABLE script)
@@ -50,11 +45,15 @@ else()
   target_compile_definitions(accept_port PRIVATE ACCEPT_BSP)
   target_include_directories(accept_runtime SYSTEM INTERFACE "${bsp}/include")
   target_link_directories(accept_runtime INTERFACE "${bsp}/lib")
-  target_link_libraries(accept_runtime INTERFACE -Wl,--start-group,-lxil,-lgcc,-lc,-lm,--end-group)
+  target_link_libraries(accept_runtime INTERFACE -lxil)
   # The names that Xilinx's scripts give to what zynq.ld defines.
   target_link_options(accept_runtime INTERFACE
     LINKER:--defsym=accept_stack_bottom=_stack_end,--defsym=accept_stack_top=_stack
     LINKER:--defsym=accept_code_start=_vector_table,--defsym=accept_code_end=__rodata_start)
 endif()
 target_link_options(accept_runtime INTERFACE "-T${script}")
-set_property(TARGET accept_runtime PROPERTY INTERFACE_LINK_DEPENDS "${script}")
+
+# The project may have set ACCEPT_BSP since the toolchain file was read.
+if(NOT ACCEPT_BUILDING_RUNTIME)
+  _accept_provide_runtime()
+endif()

@@ -156,7 +156,7 @@ TEST_CASE("the package may be found in a subdirectory, and a network trained in 
   CHECK(project.result("below.cpu").error < 0.01);
 }
 
-TEST_CASE("two hundred benchmarks compile the runtime once", "[package]") {
+TEST_CASE("two hundred benchmarks share the runtime that the configure compiled", "[package]") {
   const Project project("many", "zynq");
   project.write("main.c", "int main(void) { return 0; }");
   project.write_lists(
@@ -170,5 +170,5 @@ TEST_CASE("two hundred benchmarks compile the runtime once", "[package]") {
     });
   };
   CHECK(count("/main.c") == 200);
-  CHECK(count("/regions.cpp") == 1);
+  CHECK(count("/regions.cpp") == 0);
 }

@@ -1,0 +1,155 @@
+// Projects that have never heard of Accept, built with nothing but its toolchain file.
+#include <fmt/core.h>
+
+#include "support/catch.hpp"
+#include "support/project.hpp"
+#include "support/text.hpp"
+
+using namespace Accept;
+using namespace Accept::tests;
+
+namespace {
+
+bool ended_as(const Ran& ran, std::string_view test, std::string_view verdict) {
+  return Pattern(fmt::format("Test +#[0-9]+: {} \\.+[ *]*{}", test, verdict)).found_in(ran.output);
+}
+
+void write_plain_lists(const Project& project, std::string_view lines) {
+  project.write(
+      "CMakeLists.txt",
+      fmt::format("cmake_minimum_required(VERSION 3.25)\nproject(Mine C CXX)\nenable_testing()\n{}\n",
+                  lines));
+}
+
+}  // namespace
+
+TEST_CASE("every form of test runs on the board, and ends as on the host", "[existing]") {
+  const Project project("existing", GENERATE("zynq", "zynq-clang"));
+  project.copy("existing");
+  REQUIRE_RUNS(
+      project.configure({"-DCMAKE_EXE_LINKER_FLAGS=-Wl,-Map=p.map", "-DCMAKE_POLICY_VERSION_MINIMUM=3.5"}));
+  REQUIRE_RUNS(project.build());
+  const std::string marker = "MARKER=" + project.binary.native();
+  REQUIRE_RUNS(project.ctest({"-j2", "-R", "^pass-"}, {marker}));
+  CHECK(eventually([&] { return processes_with(marker).empty(); }));
+  REQUIRE_RUNS(run({{"ctest", "--no-tests=error"}, project.binary / "below"}));
+
+  const Ran ran = project.ctest({"-E", "^pass-"});
+  INFO(ran.output);
+  CHECK_THAT(ran.output, Contains("6 tests failed out of 7") && Contains("main at "));
+  CHECK(ended_as(ran, "skipped", "Skipped"));
+  CHECK(ended_as(ran, "status", "Failed"));
+  CHECK(ended_as(ran, "overslept", "Timeout"));
+
+  project.write("boards.toml", "not a boards file");
+  const Ran broken =
+      project.ctest({"-R", "will-fail"}, {"ACCEPT_BOARDS=" + (project.source / "boards.toml").native()});
+  CHECK_THAT(broken.output, Contains("3 tests failed out of 3") && Contains("boards.toml:1"));
+}
+
+TEST_CASE("configure checks and searches tell the truth about the target", "[existing]") {
+  const Project project("checks", "zynq");
+  project.write("answer.c",
+                "#include <stdio.h>\nint main(void) { printf(\"%d\", (int)sizeof(long)); return 5; }");
+  for (const std::string prefix : {"host", "target"})
+    project.write(prefix + "/lib/pkgconfig/mine.pc",
+                  "Name: mine\nDescription: mine\nVersion: " + prefix + "\n");
+  REQUIRE_RUNS(run({{"sh", "-ec", R"(cc -c answer.c; ar rc host/lib/libmine.a answer.o
+                                     arm-none-eabi-gcc -c answer.c; arm-none-eabi-ar rc target/lib/libmine.a answer.o)"},
+                    project.source}));
+  write_plain_lists(project, R"cmake(
+    include(CheckSymbolExists)
+    include(CheckCXXSourceCompiles)
+    check_symbol_exists(mkdir sys/stat.h has_mkdir)
+    check_symbol_exists(fork unistd.h has_fork)
+    check_cxx_source_compiles("#include <string>\nint main(int, char** v) { return std::string(*v).size(); }" has_string)
+    try_run(status built SOURCES "${PROJECT_SOURCE_DIR}/answer.c" RUN_OUTPUT_VARIABLE output)
+    message("checks [${has_mkdir}] [${has_fork}] [${has_string}] [${status}] [${output}]")
+    find_library(math m REQUIRED)
+    find_path(math_header math.h REQUIRED)
+    find_library(mine mine)
+    find_file(hinted answer.c HINTS "${PROJECT_SOURCE_DIR}" REQUIRED)
+    find_path(hosts zlib.h PATHS /usr/include)
+    find_package(nlohmann_json QUIET)
+    find_package(PkgConfig REQUIRED)
+    pkg_check_modules(fmt QUIET fmt)
+    pkg_check_modules(own QUIET mine)
+    message("found [${hosts}] [${nlohmann_json_FOUND}] [${fmt_FOUND}] [${own_VERSION}] ${mine}"))cmake");
+  const std::string prefixes =
+      fmt::format("-DCMAKE_PREFIX_PATH={0}/host;{0}/target", project.source.native());
+  const Ran ran = project.configure({prefixes, "-DCMAKE_EXE_LINKER_FLAGS=--specs=nosys.specs"});
+  CHECK(ran.status == 0);
+  CHECK_THAT(ran.output, Contains("checks [1] [] [1] [5] [4]") &&
+                             Contains("found [hosts-NOTFOUND] [0] [] [target]") &&
+                             Contains("target/lib/libmine.a"));
+
+  project.write("boards.toml", "not a boards file");
+  const Ran broken = project.configure({"-DACCEPT_BOARDS=boards.toml"});
+  CHECK(broken.status != 0);
+  CHECK_THAT(broken.output, Contains("A configure check could not run") && Contains("boards.toml:1"));
+}
+
+TEST_CASE("a user's flags and system calls work, or are refused by name", "[existing]") {
+  const Project project("flags", "zynq");
+  project.write("main.c",
+                "#include <stdio.h>\n__thread int n = 4;\nint main(void) { printf(\"%.1f\\n\", n / 8.0); }");
+  project.write("write.c", "int _write(int fd, const void* bytes, int size) { return size; }");
+  project.write("own.ld", "SECTIONS { .text 0x100000 : { *(.text*) } }");
+  project.write("more.ld", "SECTIONS { .mine : { *(.mine) } } INSERT AFTER .data;");
+  write_plain_lists(project, R"cmake(
+    foreach(flag -mthumb -fshort-enums -static -pthread -fPIC -pie -rdynamic -flto -s -nostartfiles -ffast-math
+            --specs=rdimon.specs --specs=nosys.specs)
+      string(MAKE_C_IDENTIFIER works${flag} name)
+      add_executable(${name} main.c)
+      target_compile_options(${name} PRIVATE ${flag})
+      target_link_options(${name} PRIVATE ${flag})
+      add_test(NAME ${name} COMMAND ${name})
+      set_tests_properties(${name} PROPERTIES PASS_REGULAR_EXPRESSION "^0.5\n$")
+    endforeach()
+    target_link_options(works_static PRIVATE "-T${PROJECT_SOURCE_DIR}/more.ld")
+    foreach(name nano abi script write)
+      add_executable(${name} EXCLUDE_FROM_ALL main.c)
+    endforeach()
+    target_link_options(nano PRIVATE --specs=nano.specs)
+    target_link_options(abi PRIVATE -mfloat-abi=softfp)
+    target_link_options(script PRIVATE "-T${PROJECT_SOURCE_DIR}/own.ld")
+    target_sources(write PRIVATE write.c))cmake");
+  REQUIRE_RUNS(project.configure());
+  REQUIRE_RUNS(project.build());
+  REQUIRE_RUNS(project.ctest());
+  for (const auto& [target, message] : {std::pair{"nano", "nano.specs cannot be used"},
+                                        {"abi", "set ACCEPT_FLOAT_ABI"},
+                                        {"script", "given with -T has replaced"},
+                                        {"write", "The program defines _write"}}) {
+    const Ran ran = project.build(target);
+    CHECK(ran.status != 0);
+    CHECK_THAT(ran.output, Contains(message));
+  }
+}
+
+TEST_CASE("discovered tests and a project that a test builds run on the board", "[existing]") {
+  const Project project("discovery", "zynq-clang");
+  project.write("listed.c", R"(#include <stdio.h>
+    #include <string.h>
+    int main(int argc, char** argv) {
+      if (argc > 1 && strcmp(argv[1], "--gtest_list_tests") == 0) puts("Suite.\n  One\n  Two");
+    })");
+  project.write("inner/CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.25)
+    project(Inner C)
+    enable_testing()
+    add_executable(inner ../listed.c)
+    add_test(inner inner))");
+  write_plain_lists(project, R"cmake(
+    include(GoogleTest)
+    add_executable(listed listed.c)
+    foreach(mode POST_BUILD PRE_TEST)
+      gtest_discover_tests(listed TEST_PREFIX ${mode}. DISCOVERY_MODE ${mode} DISCOVERY_TIMEOUT 100 PROPERTIES TIMEOUT 9)
+    endforeach()
+    add_test(NAME nested COMMAND "${CMAKE_CTEST_COMMAND}" --build-and-test "${PROJECT_SOURCE_DIR}/inner" inner
+             --build-generator "Unix Makefiles" --build-options --toolchain "${CMAKE_TOOLCHAIN_FILE}"
+             --test-command "${CMAKE_CTEST_COMMAND}" --no-tests=error))cmake");
+  const Ran configured = project.configure({"-DCMAKE_INTERPROCEDURAL_OPTIMIZATION=ON"});
+  CHECK_THAT(configured.output, Contains("asks for link-time optimisation"));
+  REQUIRE_RUNS(project.build());
+  CHECK_THAT(project.ctest().output, Contains(" 0 tests failed out of 5"));
+}

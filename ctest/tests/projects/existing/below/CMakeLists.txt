@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 2.8.12)
+project(Below C)
+add_executable(below "${CMAKE_CURRENT_SOURCE_DIR}/../tool.c")
+target_link_libraries(below twin_static)
+add_test(pass-below below exit 0)
