@@ -90,7 +90,9 @@ std::vector<std::string> describe_frames(std::vector<Frame> frames) {
     constexpr std::string_view kReporters[] = {
         "abort",       "raise",         "__assert_func", "std::terminate()",
         "__cxa_throw", "__aeabi_idiv0", "__aeabi_ldiv0"};
-    return std::ranges::count(kReporters, frame.function) > 0;
+    const std::string& name = frame.function;
+    return std::ranges::count(kReporters, name) > 0 || name.starts_with("__ubsan_handle_") ||
+           (name.starts_with("Accept::") && name.ends_with("::crash(char const*)"));
   };
   frames.erase(frames.begin(), std::find_if(frames.rbegin(), frames.rend(), reports).base());
 

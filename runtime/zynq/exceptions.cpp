@@ -2,9 +2,11 @@
 // it. That rules out a try block, and the exception is read from its header instead.
 #include <unwind.h>
 
+#include <csignal>
 #include <exception>
 #include <typeinfo>
 
+#include "zynq/signals.hpp"
 #include "zynq/text.hpp"
 #include "zynq/zynq.hpp"
 
@@ -25,19 +27,19 @@ namespace {
 
 [[noreturn]] void on_terminate() {
   const ExceptionHeader* header = caught_exceptions ? *caught_exceptions() : nullptr;
-  if (!header) crash("std::terminate() was called");
+  if (!header) crash_unless_handled(SIGABRT, "std::terminate() was called");
   const bool is_stand_in = reinterpret_cast<const char*>(&header->unwinding)[7] == 1;
   if (is_stand_in) header = static_cast<const ExceptionHeader*>(header->type) - 1;
 
   const auto* const type = static_cast<const std::type_info*>(header->type);
   void* object = const_cast<ExceptionHeader*>(header + 1);
-  static Text cause;
+  Text cause;
   cause << "uncaught exception " << type->name();
   const std::type_info* const volatile base = &std_exception_type;  // Keeps the call virtual.
   if (base && base->__do_catch(type, &object, 1)) {
     cause << ": " << static_cast<const std::exception*>(object)->what();
   }
-  crash(cause.c_str());
+  crash_unless_handled(SIGABRT, cause.c_str());
 }
 
 }  // namespace

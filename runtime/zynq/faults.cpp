@@ -1,10 +1,12 @@
 // Faults, abort() and the deadline: each ends the run with its cause and a picture of the stack.
 #include <csignal>
 #include <cstdio>
+#include <cstdlib>
 #include <cstring>
 #include <iterator>
 
 #include "core/port.hpp"
+#include "zynq/signals.hpp"
 #include "zynq/snapshot.hpp"
 #include "zynq/text.hpp"
 #include "zynq/zynq.hpp"
@@ -57,6 +59,8 @@ void describe_data_abort(Text& cause, std::uint32_t sp) {
   }
 }
 
+bool is_handled(int signal) { return has_handler && has_handler(signal); }
+
 // Left active, it would block the next program's deadline.
 std::uint32_t acknowledge_interrupt() {
   const std::uint32_t interrupt = reg(kGicCpu + 0x0C);
@@ -100,6 +104,16 @@ void crash(const char* cause) {
   __builtin_trap();
 }
 
+void crash_unless_handled(int signal, const char* cause) {
+  if (is_handled(signal)) {
+    // The handler may end the run in its own way, and the cause would be lost.
+    print(cause, std::strlen(cause));
+    print("\n", 1);
+    run_handler(signal);
+  }
+  crash(cause);
+}
+
 extern "C" [[noreturn]] void accept_handle_exception(Context& context, Vector vector) {
   static Context first;
   static Text cause;
@@ -128,6 +142,9 @@ extern "C" [[noreturn]] void accept_handle_exception(Context& context, Vector ve
       cause << (vector == kUndefined ? "undefined instruction at " : "unexpected exception at ")
             << Address{first.registers[kPc]};
     }
+    if (!stated_cause && vector != kInterrupt && is_handled(vector == kUndefined ? SIGILL : SIGSEGV)) {
+      cause << " (on the Zynq, a fault does not run the program's signal handler)";
+    }
     std::fflush(stdout);
   }
   send_stack(first);
@@ -136,24 +153,30 @@ extern "C" [[noreturn]] void accept_handle_exception(Context& context, Vector ve
 
 }  // namespace Accept::zynq
 
-using Accept::zynq::crash;
-using Accept::zynq::Text;
+using namespace Accept::zynq;
 
 extern "C" {
 
-int _getpid() { return 1; }
+[[gnu::weak]] int _getpid() { return 1; }
 
-int _kill(int, int signal) {
+[[gnu::weak]] int _kill(int, int signal) {
   static Text cause;
   crash(signal == SIGABRT ? "abort() was called" : (cause << "signal " << signal << " was raised").c_str());
 }
 
-void __assert_func(const char* file, int line, const char*, const char* expression) {
-  static Text cause;
-  crash((cause << "assertion failed: " << expression << " (" << file << ":" << line << ")").c_str());
+// newlib's exits with a status if a handler returns, and the crash would pass for an ordinary failure.
+[[gnu::weak]] void abort() {
+  if (is_handled(SIGABRT)) run_handler(SIGABRT);
+  crash("abort() was called");
+}
+
+[[gnu::weak]] void __assert_func(const char* file, int line, const char*, const char* expression) {
+  Text cause;
+  cause << "assertion failed: " << expression << " (" << file << ":" << line << ")";
+  crash_unless_handled(SIGABRT, cause.c_str());
 }
 
 // libgcc's integer division calls these, and would otherwise carry on with a made-up quotient.
-void __aeabi_idiv0() { crash("integer division by zero"); }
-void __aeabi_ldiv0() { crash("integer division by zero"); }
+void __aeabi_idiv0() { crash_unless_handled(SIGFPE, "integer division by zero"); }
+void __aeabi_ldiv0() { crash_unless_handled(SIGFPE, "integer division by zero"); }
 }

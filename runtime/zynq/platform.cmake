@@ -22,6 +22,19 @@ target_link_options(accept_runtime INTERFACE
   LINKER:--gc-sections,--build-id,--section-start=.note.gnu.build-id=0x07FFD000,--no-check-sections
   LINKER:-z,noexecstack,-z,max-page-size=4096)
 
+target_sources(accept_port PRIVATE zynq/fenv.cpp)
+
+# What only some programs use is in an archive, so the others do not grow.
+add_library(accept_libc STATIC
+  zynq/libc/atomics.cpp zynq/libc/c11_threads.cpp zynq/libc/coverage.cpp zynq/libc/cxx_threads.cpp
+  zynq/libc/fnmatch.cpp zynq/libc/gcda.cpp zynq/libc/locks.cpp zynq/libc/regcomp.cpp zynq/libc/regexec.cpp
+  zynq/libc/setjmp.S zynq/libc/signals.cpp zynq/libc/system.cpp zynq/libc/threads.cpp zynq/libc/ubsan.cpp
+  zynq/libc/ubsan_vptr.cpp)
+target_include_directories(accept_libc PRIVATE . core/include)
+target_compile_options(accept_libc PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions>)
+set_source_files_properties(zynq/libc/cxx_threads.cpp PROPERTIES COMPILE_OPTIONS -fexceptions)
+target_link_libraries(accept_runtime INTERFACE accept_libc)
+
 if(NOT ACCEPT_BSP AND NOT ACCEPT_LINKER_SCRIPT)
   target_sources(accept_port PRIVATE zynq/memory.cpp zynq/reset.S)
   target_include_directories(accept_port SYSTEM PUBLIC app_mk/xilinx)
@@ -43,6 +56,7 @@ else()
     message(FATAL_ERROR "ACCEPT_BSP needs its linker script. Set ACCEPT_LINKER_SCRIPT to the path of lscript.ld.")
   endif()
   target_compile_definitions(accept_port PRIVATE ACCEPT_BSP)
+  target_compile_definitions(accept_libc PRIVATE ACCEPT_BSP)
   target_include_directories(accept_runtime SYSTEM INTERFACE "${bsp}/include")
   target_link_directories(accept_runtime INTERFACE "${bsp}/lib")
   target_link_libraries(accept_runtime INTERFACE -lxil)

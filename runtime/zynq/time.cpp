@@ -6,9 +6,11 @@
 #include <sys/times.h>
 #include <unistd.h>
 
+#include <cerrno>
 #include <ctime>
 
 #include "core/port.hpp"
+#include "zynq/libc/with_errno.hpp"
 #include "zynq/zynq.hpp"
 
 using Accept::zynq::microseconds;
@@ -34,7 +36,7 @@ Accept::port::RegionLock::~RegionLock() = default;
 
 extern "C" {
 
-int _gettimeofday(timeval* time, void*) {
+__attribute__((weak)) int _gettimeofday(timeval* time, void*) {
   const std::uint64_t now = microseconds();
   if (time)
     *time = {static_cast<time_t>(run().epoch_seconds + now / kMillion),
@@ -42,14 +44,15 @@ int _gettimeofday(timeval* time, void*) {
   return 0;
 }
 
-clock_t _times(tms* times) {
+__attribute__((weak)) clock_t _times(tms* times) {
   *times = {static_cast<clock_t>(microseconds()), 0, 0, 0};
   return times->tms_utime;
 }
 
 __attribute__((weak)) int getrusage(int who, rusage* usage) {
   const std::uint64_t used = who == RUSAGE_SELF ? microseconds() : 0;
-  *usage = {{static_cast<time_t>(used / kMillion), static_cast<suseconds_t>(used % kMillion)}, {0, 0}};
+  *usage = {};
+  usage->ru_utime = {static_cast<time_t>(used / kMillion), static_cast<suseconds_t>(used % kMillion)};
   return 0;
 }
 
@@ -70,8 +73,21 @@ __attribute__((weak)) int clock_getres(clockid_t, timespec* resolution) {
   return 0;
 }
 
-__attribute__((weak)) int nanosleep(const timespec* duration, timespec*) {
-  return wait(duration->tv_sec * kMillion + (duration->tv_nsec + 999) / 1000);
+__attribute__((weak)) int clock_nanosleep(clockid_t clock, int flags, const timespec* time, timespec*) {
+  const bool is_absolute = flags & TIMER_ABSTIME;
+  if (time->tv_nsec < 0 || time->tv_nsec > 999'999'999 || (time->tv_sec < 0 && !is_absolute)) return EINVAL;
+  timespec start{};
+  if (is_absolute) clock_gettime(clock, &start);
+  if (time->tv_sec < start.tv_sec) return 0;
+  // A wait until the end of time must not overflow. The deadline ends it.
+  constexpr time_t kYear = 365 * 24 * 3600;
+  const time_t seconds = time->tv_sec - start.tv_sec < kYear ? time->tv_sec - start.tv_sec : kYear;
+  const std::int64_t nanoseconds = seconds * 1'000'000'000 + time->tv_nsec - start.tv_nsec;
+  return nanoseconds < 0 ? 0 : wait((nanoseconds + 999) / 1000);
+}
+
+__attribute__((weak)) int nanosleep(const timespec* duration, timespec* left) {
+  return Accept::zynq::with_errno(clock_nanosleep(CLOCK_MONOTONIC, 0, duration, left));
 }
 
 __attribute__((weak)) int usleep(useconds_t duration) { return wait(duration); }

@@ -2,9 +2,15 @@
 // Every newlib header includes this one first.
 #pragma once
 
+// A desktop's g++ defines this, so C++ sees all of POSIX even with -std=c++17.
+#if defined(__cplusplus) && !defined(_GNU_SOURCE)
+#define _GNU_SOURCE 1
+#endif
+
 #include_next <sys/features.h>
 
-// The runtime has clock_gettime() and nanosleep().
+// The runtime has clock_gettime(), nanosleep() and clock_nanosleep().
+#define _POSIX_CLOCK_SELECTION 200809L
 #define _POSIX_TIMERS 200809L
 #define _POSIX_MONOTONIC_CLOCK 200809L
 #define _POSIX_CPUTIME 200809L
