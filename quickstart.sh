@@ -15,7 +15,7 @@ test_packages=(
   iproute2 slurm-client slurmctld slurmd
   gcc-12-source lld-19 msp430mcu mspdebug newlib-source
   openocd openssh-client openssh-server tcl yosys
-  catch2 ccache clang dpkg-dev file gdb-multiarch git libclang-rt-dev libfann-dev llvm-dev make python3
+  catch2 ccache clang dpkg-dev file gdb-multiarch git googletest libclang-rt-dev libfann-dev llvm-dev make python3
   libpthreadpool-dev libxnnpack-dev
   libomp-dev libtbb-dev ocl-icd-opencl-dev oclgrind opencl-clhpp-headers pocl-opencl-icd
 )
