@@ -10,9 +10,6 @@ SECTIONS
   .text accept_stack_top : {
     accept_code_start = .;
     KEEP(*(.text.accept_reset))
-    /* What programs share comes first. The emulator keeps its translation of code that has not moved. */
-    *accept_port.dir/*(.text .text.*)
-    *.a:*(.text .text.*)
     *(.text .text.*)
     accept_code_end = .;
   }

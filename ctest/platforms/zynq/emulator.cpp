@@ -39,6 +39,15 @@ std::vector<std::string> emulator_command(const Model& model) {
 
 }  // namespace
 
+// With GDB's run-length encoding, in which "*~" repeats the last digit 97 times.
+std::string as_zeros(std::string_view bytes) {
+  constexpr std::size_t kRun = 97;
+  const std::size_t size = bytes.size();
+  std::string hex(1 + (2 * size - 1) % kRun, '0');
+  for (std::size_t runs = (2 * size - 1) / kRun; runs > 0; --runs) hex += "*~";
+  return hex;
+}
+
 std::string gdb_packet(std::string_view content) {
   return fmt::format("${}#{:02x}", content, std::accumulate(content.begin(), content.end(), 0U) & 0xFF);
 }
@@ -83,8 +92,10 @@ Emulator::Emulator(const Model& model, bool offers_ring)
 
 void Emulator::load(const Image& image) {
   rest();
-  // What QEMU has translated is the last program's code as it stands now.
-  const std::string translated = read_data(code_address_, std::exchange(code_size_, 0));
+  // QEMU's translation of the last program holds for this one if it has the same code, and that is unharmed.
+  const std::string last_code = std::exchange(code_, "");
+  const bool translation_holds =
+      !last_code.empty() && read_data(code_address_, last_code.size()) == last_code;
   reset();
   for (const Program::Segment& segment : image.program.segments) {
     if (!image.runtime_id) {  // Without our runtime, nothing stops a program from running its data.
@@ -92,8 +103,10 @@ void Emulator::load(const Image& image) {
     } else if (!segment.is_code) {
       write_data(segment.address, segment.bytes);
     } else {
-      const bool is_in_its_place = segment.address == code_address_ && code_size_ == 0;
-      replace_code(segment.address, is_in_its_place ? translated : "", segment.bytes);
+      const bool known = translation_holds && segment.address == code_address_ && segment.bytes == last_code;
+      known ? write_data(segment.address, segment.bytes) : write_code(segment.address, segment.bytes);
+      code_address_ = segment.address;
+      code_ = segment.bytes;
     }
   }
   write_data(image.block_address, image.block);
@@ -192,41 +205,24 @@ void Emulator::reset() {
   order("Qqemu.PhyMemMode:1");
 }
 
-// Through QEMU, which would otherwise go on running its translation of the code that was there before.
+// QEMU goes on running its translation of old code until it sees a write there. It reads packets slowly, and
+// zeros make short ones.
 void Emulator::write_code(std::uint32_t address, std::string_view bytes) {
-  code_size_ = 0;
-  send_writes(address, bytes);
-  await_writes(0);
-}
-
-// Programs share most of the runtime and the C library. QEMU keeps its translation of the bytes that it is
-// not told of.
-void Emulator::replace_code(std::uint32_t address, std::string_view translated, std::string_view bytes) {
-  constexpr std::size_t kChunk = 32;
+  code_.clear();
+  if (address + bytes.size() <= ddr_size_) write_through_gdb(address, bytes, as_zeros);
   write_data(address, bytes);
-  const auto is_unchanged = [&](std::size_t at) {
-    return at < translated.size() && bytes.substr(at, kChunk) == translated.substr(at, kChunk);
-  };
-  for (std::size_t first = 0, end = 0; first < bytes.size(); first = end + kChunk) {
-    for (end = first; end < bytes.size() && !is_unchanged(end);) end += kChunk;
-    send_writes(address + first, bytes.substr(first, end - first));
-  }
-  await_writes(0);
-  code_address_ = address;
-  code_size_ = bytes.size();
 }
 
-void Emulator::send_writes(std::uint32_t address, std::string_view bytes) {
+void Emulator::write_through_gdb(std::uint32_t address, std::string_view bytes, Encoding encode) {
   constexpr std::size_t kPacketBytes = 2000, kPacketsInFlight = 32;
-  for (std::size_t sent = 0; sent < bytes.size(); sent += kPacketBytes, ++writes_in_flight_) {
-    await_writes(kPacketsInFlight);
-    const std::string_view part = bytes.substr(sent, kPacketBytes);
-    send(fmt::format("M{:x},{:x}:{}", address + sent, part.size(), in_hex(part)));
+  for (std::size_t sent = 0; sent < bytes.size();) {
+    std::size_t packets = 0;
+    for (; packets < kPacketsInFlight && sent < bytes.size(); ++packets, sent += kPacketBytes) {
+      const std::string_view part = bytes.substr(sent, kPacketBytes);
+      send(fmt::format("M{:x},{:x}:{}", address + sent, part.size(), encode(part)));
+    }
+    while (packets-- > 0) await_ok("a write to memory");
   }
-}
-
-void Emulator::await_writes(std::size_t most_left) {
-  for (; writes_in_flight_ > most_left; --writes_in_flight_) await_ok("a write to memory");
 }
 
 std::string Emulator::read_data(std::uint32_t address, std::size_t size) const {
@@ -236,7 +232,7 @@ std::string Emulator::read_data(std::uint32_t address, std::size_t size) const {
 }
 
 void Emulator::write_data(std::uint32_t address, std::string_view bytes) {
-  if (address + bytes.size() > ddr_size_) return write_code(address, bytes);
+  if (address + bytes.size() > ddr_size_) return write_through_gdb(address, bytes, in_hex);
   lseek(ddr_.get(), address, SEEK_SET);
   if (!write_all(ddr_.get(), bytes)) checked(-1, "fill the emulator's DDR");
 }
@@ -268,8 +264,7 @@ std::uint32_t Emulator::read_register(std::uint32_t address) {
 }
 
 void Emulator::write_register(std::uint32_t address, std::uint32_t value) {
-  send_writes(address, bytes_of(value));
-  await_writes(0);
+  write_through_gdb(address, bytes_of(value), in_hex);
 }
 
 // Over a socket nothing is lost, so acknowledgements are neither sent nor read.

@@ -45,9 +45,8 @@ class Emulator : public Simulator {
   int uart_input_fd() const { return uart_input_.get(); }  // A write to it never blocks.
 
  private:
-  void replace_code(std::uint32_t address, std::string_view translated, std::string_view bytes);
-  void send_writes(std::uint32_t address, std::string_view bytes);
-  void await_writes(std::size_t most_left);
+  using Encoding = std::string (*)(std::string_view bytes);
+  void write_through_gdb(std::uint32_t address, std::string_view bytes, Encoding encode);
   void send(std::string_view packet);
   std::string receive();
   void order(std::string_view packet);
@@ -61,9 +60,8 @@ class Emulator : public Simulator {
   Fd ddr_, uart_, uart_input_, gdb_, messages_;
   std::optional<Process> qemu_, cosimulator_;
   std::string received_;
-  std::size_t writes_in_flight_ = 0;
   std::uint32_t code_address_ = 0;  // Of the last program, if nothing else has been loaded since.
-  std::size_t code_size_ = 0;
+  std::string code_;
   std::uint32_t entry_ = 0;
   std::uint32_t block_end_ = 0;
   bool running_ = false;
