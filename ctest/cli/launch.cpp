@@ -26,7 +26,7 @@ namespace {
 // cmake/internal/launcher.cmake and ctest_hooks.cmake set these.
 constexpr char kStateFolder[] = "CMakeFiles/accept";
 constexpr char kConfiguringVariable[] = "ACCEPT_CONFIGURING", kTestingVariable[] = "ACCEPT_TESTING";
-constexpr char kTimeoutVariable[] = "ACCEPT_TEST_TIMEOUT";
+constexpr char kTimeoutVariable[] = "ACCEPT_TEST_TIMEOUT", kWillFailVariable[] = "ACCEPT_TEST_WILL_FAIL";
 constexpr std::string_view kPassPrefix = "ACCEPT_PASS_";
 constexpr char kTimeoutLine[] = "accept: the test's TIMEOUT has passed\n";
 
@@ -177,7 +177,11 @@ void launch(const LaunchOptions& options, const std::vector<std::string>& comman
     write_all(STDERR_FILENO, fmt::format("\n{}", kTimeoutLine));
     std::this_thread::sleep_until(after(5));
   }
-  if (status != Status::kRigError) die_of(SIGABRT);
+  if (status != Status::kRigError) {
+    // A wrapper would turn the signal into a status, which WILL_FAIL inverts.
+    if (owner.test && owner.test != getpid() && std::getenv(kWillFailVariable)) kill(owner.test, SIGKILL);
+    die_of(SIGABRT);
+  }
   // A configure check or a test's script would take this for the program's own failure.
   if (const char* const errors = std::getenv(kConfiguringVariable)) append_to(errors, notes);
   if (owner.test) kill(owner.test, SIGKILL);

@@ -47,6 +47,30 @@ TEST_CASE("every form of test runs on the board, and ends as on the host", "[exi
   CHECK_THAT(broken.output, Contains("3 tests failed out of 3") && Contains("boards.toml:1"));
 }
 
+TEST_CASE("a program behind a wrapper runs, and WILL_FAIL inverts only its own exit", "[existing]") {
+  const Project project("wrappers", "zynq");
+  project.write("tool.c", R"(#include <stdlib.h>
+    int main(int argc, char** argv) { return argc > 1 ? (abort(), 0) : !getenv("A"); })");
+  project.write("script.sh", "exec \"$@\"\n");
+  write_plain_lists(project, R"cmake(
+    add_executable(tool tool.c)
+    set(tool $<TARGET_FILE:tool>)
+    add_test(NAME env COMMAND env A=1 ${tool})
+    add_test(NAME nested COMMAND "${CMAKE_COMMAND}" -E chdir CMakeFiles "${CMAKE_COMMAND}" -E env A=1 ../tool)
+    add_test(NAME piped COMMAND sh -c "echo ./tool | A=1 '${tool}' >out 2>&1")
+    add_test(NAME chained COMMAND sh -ec "cd CMakeFiles && A='1 2' ../tool; test -f '${tool}' -a $((4/2)) = 2")
+    add_test(NAME inverted COMMAND sh -c "true && '${tool}'")
+    add_test(NAME bad-crash COMMAND "${CMAKE_COMMAND}" -E env A=1 ${tool} crash)
+    add_test(NAME bad-success COMMAND sh -c "cd . && A=1 ./tool")
+    add_test(NAME bad-script COMMAND sh "${PROJECT_SOURCE_DIR}/script.sh" ${tool})
+    set_tests_properties(inverted bad-crash bad-success bad-script PROPERTIES WILL_FAIL ON))cmake");
+  REQUIRE_RUNS(project.configure());
+  REQUIRE_RUNS(project.build());
+  REQUIRE_RUNS(project.ctest({"-E", "^bad-"}));
+  CHECK_THAT(project.ctest({"-R", "^bad-"}).output,
+             Contains("3 tests failed out of 3") && Contains("through CMAKE_CROSSCOMPILING_EMULATOR"));
+}
+
 TEST_CASE("configure checks and searches tell the truth about the target", "[existing]") {
   const Project project("checks", "zynq");
   project.write("answer.c",
