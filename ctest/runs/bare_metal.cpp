@@ -152,14 +152,15 @@ Job make_job(const Description& d, Phase phase, bool in_place) try {
   job.argv = d.args_for(phase);
   job.argv.insert(job.argv.begin(), d.program.filename());
   const std::vector<InputEntry> inputs = list_inputs(d);
-  refuse_huge_inputs(platform, inputs, {d.data_for(phase), d.standard_input});
+  const fs::path loaded_input = in_place && d.inherits_input() ? fs::path() : d.standard_input;
+  refuse_huge_inputs(platform, inputs, {d.data_for(phase), loaded_input});
   for (const InputEntry& input : inputs) {
     job.files.push_back({input.name, input.source.empty()
                                          ? std::nullopt
                                          : std::optional(read_file(input.source, most_bytes))});
   }
   if (!d.data_for(phase).empty()) job.data = read_file(d.data_for(phase), most_bytes);
-  if (!d.standard_input.empty()) job.standard_input = read_file(d.standard_input, most_bytes);
+  if (!loaded_input.empty()) job.standard_input = read_file(loaded_input, most_bytes);
   if (!has_runtime && (job.argv.size() > 1 || !job.files.empty() || !d.standard_input.empty())) {
     fail("a program without Accept's runtime takes no arguments or files, only DATA");
   }

@@ -67,6 +67,7 @@ struct Description {
   double silence = 0;
   double old_counter_hz = 0;
 
+  bool inherits_input() const { return standard_input == "/dev/stdin"; }
   bool is_variant() const { return name != benchmark; }
   bool is_scored() const { return is_variant() && (!metric.empty() || !eval.empty()); }
   std::string scorer_name() const { return eval.empty() ? metric : eval.filename().native(); }

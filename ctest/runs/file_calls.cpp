@@ -54,7 +54,9 @@ void lock_coverage_counts(int fd) {
 
 }  // namespace
 
-FileCalls::FileCalls(const Description& description, Phase phase) try {
+FileCalls::FileCalls(const Description& description, Phase phase) try
+    : inherits_input_(description.inherits_input()) {
+  restart();
   paths_.share(folder_);
   for (const fs::path& tree : description.trees) paths_.share(tree);
   for (const fs::path& path : paths_in_arguments(description.args_for(phase))) paths_.share(path);
@@ -77,6 +79,8 @@ void FileCalls::set_loaded_inputs(const std::vector<InputFile>& inputs) {
 
 void FileCalls::restart() {
   open_files_.clear();
+  open_files_[protocol::kStandardInput] = {
+      inherits_input_ ? Fd(fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)) : memory_file(), "standard input"};
   folder_ = first_folder_;
 }
 
@@ -111,6 +115,7 @@ int FileCalls::use_handle(const Request& request, std::string_view bytes, std::s
   struct stat status {};
   switch (request.operation) {
     case Operation::kWrite:
+      if (!file.may_change) throw FileError{EBADF};
       require(lseek(fd, request.offset, SEEK_SET) >= 0 && write_all(fd, bytes));
       return 0;
     case Operation::kClose:
@@ -121,9 +126,24 @@ int FileCalls::use_handle(const Request& request, std::string_view bytes, std::s
       answer.resize(std::min(request.argument, protocol::kMostBytes));
       answer.resize(or_errno(pread(fd, answer.data(), answer.size(), request.offset)));
       return 0;
+    case Operation::kReadOn:
+      // The board asks again. Meanwhile its runner can see that we are alive, or that the run is cancelled.
+      if (wait_for_input({fd}, after(1)) < 0) throw FileError{EAGAIN};
+      answer.resize(std::min(request.argument, protocol::kMostBytes));
+      answer.resize(or_errno(TEMP_FAILURE_RETRY(read(fd, answer.data(), answer.size()))));
+      has_changed_files_ |= !answer.empty();
+      return 0;
+    case Operation::kSeek: {
+      const off_t position =
+          lseek(fd, static_cast<std::int32_t>(request.offset), static_cast<int>(request.argument));
+      has_changed_files_ |= position >= 0 && inherits_input_;
+      return position > INT32_MAX ? throw FileError{EOVERFLOW} : or_errno(position);
+    }
     case Operation::kTruncate:
+      if (!file.may_change) throw FileError{EINVAL};
       return or_errno(ftruncate(fd, request.offset));
     case Operation::kSetModeOfOpenFile:
+      if (!file.may_change) throw FileError{EACCES};
       return change_path({Operation::kSetMode, 0, request.argument}, file.name.native());
     default:
       or_errno(fstat(fd, &status));
@@ -156,7 +176,7 @@ int FileCalls::open_path(const Request& request, std::string_view path, std::str
   const bool is_loaded = input != inputs_.end() && input->second.stamp == stamp_of(place.real);
   answer = describe(status, is_loaded ? input->second.number : 0);
   const int handle = fd.get();
-  open_files_[handle] = {std::move(fd), place.name};
+  open_files_[handle] = {std::move(fd), place.name, place.access == SharedPaths::Access::kFull};
   return handle;
 }
 

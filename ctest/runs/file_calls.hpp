@@ -22,6 +22,7 @@ class FileCalls {
   // Returns a Result and the bytes that follow it.
   std::string perform(const file_protocol::Request& request, std::string_view bytes);
 
+  // Taking from standard input counts, since that cannot be done twice either.
   bool has_changed_files() const { return has_changed_files_; }
   void restart();
 
@@ -35,6 +36,7 @@ class FileCalls {
   struct OpenFile {
     Fd fd;
     fs::path name;
+    bool may_change = false;
   };
 
   struct LoadedInput {
@@ -49,6 +51,7 @@ class FileCalls {
   Place find_to_change(std::string_view path, bool follow_last_link);
   std::string list(const Place& folder);
 
+  const bool inherits_input_;
   SharedPaths paths_;
   const fs::path first_folder_ = fs::current_path();
   fs::path folder_ = first_folder_;

@@ -34,6 +34,7 @@ class FileServer {
 };
 
 constexpr char kCannotRepeat[] =
-    "the program had changed files before the rig error, and did not do the same when it started again";
+    "the program had changed files or read input before the rig error, and did not do the same when it "
+    "started again";
 
 }  // namespace Accept

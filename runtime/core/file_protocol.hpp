@@ -12,7 +12,9 @@ enum class Operation : uint32_t {
   kClose,
 
   // These take a handle.
-  kRead,  // Answers with up to `argument` bytes from `offset`.
+  kRead,    // Answers with up to `argument` bytes from `offset`.
+  kReadOn,  // The same from the host's own position. It fails with EAGAIN if nothing comes for a while.
+  kSeek,    // Moves that position as lseek() does. `argument` is the origin.
   kStatOpenFile,
   kTruncate,  // To `offset`.
   kSetModeOfOpenFile,
@@ -35,6 +37,9 @@ enum class Operation : uint32_t {
 };
 
 constexpr bool has_answer(Operation operation) { return operation > Operation::kClose; }
+
+// This handle is open from the start.
+constexpr uint32_t kStandardInput = 0xFFFFFFFF;
 
 enum OpenFlags : uint32_t {
   kWriteOnly = 1,

@@ -7,6 +7,8 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "core/port.hpp"
+
 namespace Accept::zynq::host {
 namespace {
 
@@ -40,6 +42,25 @@ int ask_for_status(Request request, const char* path, struct stat* status) {
   status->st_nlink = 1;
   status->st_blksize = 4096;
   return 0;
+}
+
+int take_input(Operation operation, std::size_t position, char* bytes, std::size_t size) {
+  const port::Wire clock_stands_still;
+  const int errno_before = errno;
+  std::size_t done = 0;
+  while (done < size) {
+    Answer answer{bytes + done, smaller(size - done, protocol::kMostBytes)};
+    if (ask({operation, protocol::kStandardInput, answer.capacity, position + done}, wire::Bytes{}, &answer) <
+        0) {
+      if (done > 0) break;
+      if (errno != EAGAIN) return -1;
+      continue;
+    }
+    done += answer.size;
+    if (answer.size < answer.capacity) break;
+  }
+  errno = errno_before;
+  return static_cast<int>(done);
 }
 
 }  // namespace
@@ -139,6 +160,21 @@ void File::forget_fetched_bytes() const {
 
 int describe(const char* path, bool follow_link, struct stat* status) {
   return ask_for_status({follow_link ? Operation::kStat : Operation::kStatLink}, path, status);
+}
+
+int read_input(char* bytes, std::size_t size) { return take_input(Operation::kReadOn, 0, bytes, size); }
+
+int read_input_at(std::size_t position, char* bytes, std::size_t size) {
+  return take_input(Operation::kRead, position, bytes, size);
+}
+
+int seek_input(off_t offset, int origin) {
+  return ask({Operation::kSeek, protocol::kStandardInput, static_cast<std::uint32_t>(origin),
+              static_cast<std::uint32_t>(offset)});
+}
+
+int describe_input(struct stat* status) {
+  return ask_for_status({Operation::kStatOpenFile, protocol::kStandardInput}, "", status);
 }
 
 }  // namespace Accept::zynq::host

@@ -38,4 +38,10 @@ class File {
 
 int describe(const char* path, bool follow_link, struct stat* status);
 
+// The runner's standard input. Others may read it after the program, so nothing is fetched ahead.
+int read_input(char* bytes, std::size_t size);
+int read_input_at(std::size_t position, char* bytes, std::size_t size);
+int seek_input(off_t offset, int origin);
+int describe_input(struct stat* status);
+
 }  // namespace Accept::zynq::host

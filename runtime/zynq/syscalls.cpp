@@ -19,7 +19,7 @@ namespace {
 
 // What open() makes and dup() shares.
 struct OpenFile {
-  enum Kind { kConsole, kNull, kInRam, kOnHost } kind;
+  enum Kind { kConsole, kNull, kHostInput, kInRam, kOnHost } kind;
   unsigned descriptor_count;
   int flags;
   std::size_t position;
@@ -72,6 +72,7 @@ files::Node* open_in_ram(const char* typed, int flags) {
 
 int describe(const OpenFile& file, struct stat* status) {
   if (file.kind == OpenFile::kOnHost) return file.on_host.describe(status);
+  if (file.kind == OpenFile::kHostInput) return host::describe_input(status);
   if (file.kind == OpenFile::kInRam) return files::describe(*file.node, status);
   *status = {};
   status->st_mode = S_IFCHR;
@@ -90,6 +91,8 @@ int resize(int fd, off_t size) {
 int read_at(OpenFile& file, std::size_t position, void* buffer, std::size_t size) {
   if ((file.flags & O_ACCMODE) == O_WRONLY) return failure(EBADF);
   if (file.kind == OpenFile::kOnHost) return file.on_host.read(position, static_cast<char*>(buffer), size);
+  if (file.kind == OpenFile::kHostInput)
+    return host::read_input_at(position, static_cast<char*>(buffer), size);
   if (file.kind != OpenFile::kInRam) return 0;
   if (file.node->is_folder) return failure(EISDIR);
   if (position >= file.node->size) return 0;
@@ -115,6 +118,7 @@ void Accept::zynq::open_standard_streams() {
   standard_input.size = run().standard_input.size;
   standard_input.open_count = 2;  // It is never freed.
   open_files[0] = {OpenFile::kInRam, 0, O_RDONLY, 0, &standard_input, {}};
+  if (host::serves_files() && standard_input.size == 0) open_files[0].kind = OpenFile::kHostInput;
   open_files[1] = {OpenFile::kConsole, 0, O_WRONLY, 0, nullptr, {}};
   attach(STDIN_FILENO, open_files[0]);
   attach(STDOUT_FILENO, open_files[1]);
@@ -158,6 +162,7 @@ int _close(int fd) {
 
 int _read(int fd, void* buffer, std::size_t size) {
   OpenFile* const file = file_of(fd);
+  if (file && file->kind == OpenFile::kHostInput) return host::read_input(static_cast<char*>(buffer), size);
   const int count = file ? read_at(*file, file->position, buffer, size) : -1;
   if (count > 0) file->position += count;
   return count;
@@ -176,6 +181,7 @@ int _write(int fd, const void* buffer, std::size_t size) {
 off_t _lseek(int fd, off_t offset, int origin) {
   OpenFile* const file = file_of(fd);
   if (!file) return -1;
+  if (file->kind == OpenFile::kHostInput) return host::seek_input(offset, origin);
   if (file->kind < OpenFile::kInRam) return file->kind == OpenFile::kNull ? 0 : failure(ESPIPE);
   struct stat status {};
   if (origin == SEEK_END && describe(*file, &status) < 0) return -1;

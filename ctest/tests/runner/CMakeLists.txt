@@ -4,6 +4,6 @@ accept_add_tests(runner SOURCES command_line.cpp emulator.cpp fixtures.cpp progr
                  FIXTURES accept.programs)
 accept_add_tests(runtime SOURCES debug.cpp endings.cpp USES accept_platforms TAGS debug debug-owner endings
                  FIXTURES accept.programs)
-accept_add_tests(files SOURCES file_server.cpp in_place.cpp result_folders.cpp returned_files.cpp
+accept_add_tests(files SOURCES file_server.cpp in_place.cpp result_folders.cpp returned_files.cpp streams.cpp
                  USES accept_lab accept_platforms FIXTURES accept.installed)
 add_dependencies(test-files accept-lab)

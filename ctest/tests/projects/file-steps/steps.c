@@ -37,6 +37,11 @@ static void show(void) {
   if (file) fclose(file);
 }
 
+// As a shell does, it takes no more than the line.
+static void echo_line(void) {
+  for (char c = 0; c != '\n' && read(STDIN_FILENO, &c, 1) == 1;) putchar(c);
+}
+
 // Prints all that the program can learn of a path, and tries to write there.
 static void probe(void) {
   const char* const path = next();
@@ -143,6 +148,9 @@ static void take_step(const char* step) {
     const char* const from = next();
     require(rename(from, next()) == 0);
   }
+  if (strcmp(step, "line") == 0) echo_line();
+  if (strcmp(step, "letter") == 0) putchar(getchar());
+  if (strcmp(step, "rewind") == 0) require(fseek(stdin, 0, SEEK_SET) == 0);
   if (strcmp(step, "abort") == 0) abort();
   if (strcmp(step, "fail") == 0) accept_fail("gave up");
   if (strcmp(step, "hang") == 0) {
