@@ -1,5 +1,7 @@
 #include "runs/bare_metal.hpp"
 
+#include <unistd.h>
+
 #include "boards/holder.hpp"
 #include "results/backtrace.hpp"
 #include "results/old_log.hpp"
@@ -111,6 +113,7 @@ void take_marked_run(const Capture& capture, const Description& description, con
   }
   report_lost_files(transcript, result);
   server ? server->calls.report(result) : store_files(transcript, folder, result);
+  if (server) write_all(STDERR_FILENO, server->error_text());
   write_file(folder / kConsoleFile, transcript.text);
   save_region_ends(transcript, folder);
 }

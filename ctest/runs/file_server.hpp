@@ -16,6 +16,9 @@ class FileServer {
   // Whether the attempt with this token made every change that is now in the files.
   bool is_in_step_with(std::uint64_t token) const;
 
+  // What the latest attempt wrote to standard error, unless that went to the console.
+  const std::string& error_text() const { return error_text_; }
+
   FileCalls calls;
 
  private:
@@ -27,7 +30,7 @@ class FileServer {
   std::string answer_once(const file_protocol::Request& request, std::string_view whole);
 
   std::uint64_t token_ = 0;
-  std::string pending_;
+  std::string pending_, error_text_;
   std::vector<Exchange> history_;  // Of the first requests, if there are very many.
   std::size_t history_bytes_ = 0;
   std::size_t performed_ = 0, position_ = 0;  // Counts of requests: in all, and in this attempt.

@@ -8,8 +8,11 @@ namespace Accept::file_protocol {
 
 enum class Operation : uint32_t {
   // These have no answer. If one fails, so does the run.
-  kWrite,  // Writes the request's bytes at `offset`.
+  kWrite,       // Writes the request's bytes at `offset`.
+  kWriteError,  // Adds them to standard error.
   kClose,
+
+  kIsErrorApart,  // The result is 1 if standard error is not to go to the console.
 
   // These take a handle.
   kRead,    // Answers with up to `argument` bytes from `offset`.

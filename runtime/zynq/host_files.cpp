@@ -177,4 +177,12 @@ int describe_input(struct stat* status) {
   return ask_for_status({Operation::kStatOpenFile, protocol::kStandardInput}, "", status);
 }
 
+void write_error(const char* bytes, std::size_t size) {
+  static int is_apart = -1;
+  if (is_apart < 0) is_apart = ask({Operation::kIsErrorApart});
+  if (is_apart <= 0) return print(bytes, size);
+  for (std::size_t done = 0; done < size; done += protocol::kMostBytes)
+    ask({Operation::kWriteError}, wire::Bytes{bytes + done, smaller(size - done, protocol::kMostBytes)});
+}
+
 }  // namespace Accept::zynq::host

@@ -44,4 +44,7 @@ int read_input_at(std::size_t position, char* bytes, std::size_t size);
 int seek_input(off_t offset, int origin);
 int describe_input(struct stat* status);
 
+// To the console, unless the runner's standard error is another file than its standard output.
+void write_error(const char* bytes, std::size_t size);
+
 }  // namespace Accept::zynq::host

@@ -19,7 +19,7 @@ namespace {
 
 // What open() makes and dup() shares.
 struct OpenFile {
-  enum Kind { kConsole, kNull, kHostInput, kInRam, kOnHost } kind;
+  enum Kind { kConsole, kNull, kHostInput, kHostError, kInRam, kOnHost } kind;
   unsigned descriptor_count;
   int flags;
   std::size_t position;
@@ -105,6 +105,7 @@ int write_at(OpenFile& file, std::size_t position, const void* buffer, std::size
   if ((file.flags & O_ACCMODE) == O_RDONLY) return failure(EBADF);
   const auto* const bytes = static_cast<const char*>(buffer);
   if (file.kind == OpenFile::kConsole) print(bytes, size);
+  if (file.kind == OpenFile::kHostError) host::write_error(bytes, size);
   if (file.kind == OpenFile::kOnHost) file.on_host.write(position, bytes, size);
   if (file.kind == OpenFile::kInRam && size > 0 && !files::write(*file.node, position, bytes, size))
     return -1;
@@ -120,9 +121,11 @@ void Accept::zynq::open_standard_streams() {
   open_files[0] = {OpenFile::kInRam, 0, O_RDONLY, 0, &standard_input, {}};
   if (host::serves_files() && standard_input.size == 0) open_files[0].kind = OpenFile::kHostInput;
   open_files[1] = {OpenFile::kConsole, 0, O_WRONLY, 0, nullptr, {}};
+  open_files[2] = {
+      host::serves_files() ? OpenFile::kHostError : OpenFile::kConsole, 0, O_WRONLY, 0, nullptr, {}};
   attach(STDIN_FILENO, open_files[0]);
   attach(STDOUT_FILENO, open_files[1]);
-  attach(STDERR_FILENO, open_files[1]);
+  attach(STDERR_FILENO, open_files[2]);
 }
 
 extern "C" {

@@ -27,13 +27,23 @@ TEST_CASE("a wait for input is not the program's time", "[streams]") {
   CHECK(ran.output == "late\n");
 }
 
-TEST_CASE("a second attempt gets the same input", "[streams]") {
+TEST_CASE("a second attempt gets the same input, and its errors appear once", "[streams]") {
   const Steps steps("zynq");
   lab::Lab lab(build_folder(), {});
-  Words command = steps.command({"line", "print", "9", "line"}, {"--stdin", "-"});
+  Words command = steps.command({"warn", "<once>", "line", "print", "9", "line"}, {"--stdin", "-"});
   command.insert(command.begin(), {"sh", "-c", R"(seq 3 | { "$@" > out 2> errors; cat; })", "sh"});
   lab.board().inject(lab::Fault::kGarbledByte, {.at_byte = 5000});
   CHECK(run({command, steps.here, lab.environment()}).output == "3\n");
   CHECK(steps.read("out") == "1\n" + std::string(9216, 'x') + "2\n");
-  CHECK_THAT(steps.read("errors"), Contains("not reliable"));
+  CHECK_THAT(steps.read("errors"), Contains("not reliable") && Catch::EndsWith("\n<once>"));
+}
+
+TEST_CASE("standard error stays apart, or in order if both streams are one file", "[streams]") {
+  const Steps steps("zynq");
+  const Words words{"say", "1", "warn", "2", "say", "3", "w", "%/dev/stderr", "4"};
+  CHECK(steps(words).output == "1234");
+  CHECK(steps.in_shell(R"("$@" > out)", words).output == "24");
+  CHECK(steps.read("out") == "13");
+  CHECK_THAT(steps.in_shell(R"("$@" > out)", {"warn", "last words", "abort"}).output,
+             Catch::StartsWith("last words"));
 }

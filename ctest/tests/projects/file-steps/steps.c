@@ -151,6 +151,8 @@ static void take_step(const char* step) {
   if (strcmp(step, "line") == 0) echo_line();
   if (strcmp(step, "letter") == 0) putchar(getchar());
   if (strcmp(step, "rewind") == 0) require(fseek(stdin, 0, SEEK_SET) == 0);
+  if (strcmp(step, "say") == 0) require(fputs(next(), stdout) >= 0 && fflush(stdout) == 0);
+  if (strcmp(step, "warn") == 0) fputs(next(), stderr);
   if (strcmp(step, "abort") == 0) abort();
   if (strcmp(step, "fail") == 0) accept_fail("gave up");
   if (strcmp(step, "hang") == 0) {
