@@ -29,6 +29,8 @@ struct Result {
   std::string reason;
   std::vector<std::string> backtrace;
   std::vector<std::string> notes;  // What its user should know, whatever the status.
+  // The host's files and folders that it tried to read, and that are not shared. They are not saved.
+  std::vector<std::string> hidden_paths;
   std::optional<int> exit_code;
 
   std::optional<double> roi_seconds;

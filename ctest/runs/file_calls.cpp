@@ -59,7 +59,10 @@ FileCalls::FileCalls(const Description& description, Phase phase) try
   restart();
   paths_.share(folder_);
   for (const fs::path& tree : description.trees) paths_.share(tree);
-  for (const fs::path& path : paths_in_arguments(description.args_for(phase))) paths_.share(path);
+  std::vector<std::string> words = description.args_for(phase);
+  for (const std::string& variable : description.variables)
+    words.push_back(variable.substr(variable.find('=') + 1));
+  for (const fs::path& path : paths_in_arguments(words)) paths_.share(path);
   for (const Input& input : description.inputs) paths_.share(input.source);
   for (const InputEntry& input : list_inputs(description)) {
     if (input.source.empty()) continue;
@@ -95,12 +98,21 @@ std::string FileCalls::perform(const Request& request, std::string_view bytes) {
     has_changed_files_ |= would_change(request);
   } catch (const FileError& error) {
     result = -error.code;
+    // The run's own /tmp hides the host's.
+    if (error.code == ENOENT && request.operation >= Operation::kOpen && !would_change(request)) {
+      if (const fs::path name = (folder_ / bytes).lexically_normal(); paths_.is_scratch(name))
+        note_refusal(name, false);
+    }
   } catch (const HiddenPath& hidden) {
     result = would_change(request) ? -EACCES : -ENOENT;
-    if (refused_.size() < kMostRefusalsKept && (would_change(request) || !real_name_of(hidden.path).empty()))
-      refused_[hidden.path] |= would_change(request);
+    note_refusal(hidden.path, would_change(request));
   }
   return bytes_of(result) + (result < 0 ? "" : answer);
+}
+
+void FileCalls::note_refusal(const fs::path& path, bool wanted_change) {
+  if (refused_.size() < kMostRefusalsKept && (wanted_change || !real_name_of(path).empty()))
+    refused_[path] |= wanted_change;
 }
 
 int FileCalls::use_handle(const Request& request, std::string_view bytes, std::string& answer) {
@@ -270,15 +282,16 @@ std::string FileCalls::list(const Place& folder) {
 }
 
 void FileCalls::report(Result& result) const {
-  // A program that ends well has done without what it could not read.
-  const bool ended_well = result.status == Status::kPassed && result.exit_code == 0;
   FileNotes notes;
   for (const auto& [path, wanted_change] : refused_) {
-    if (ended_well && !wanted_change) continue;
+    std::error_code absent;
+    const bool is_device = fs::is_other(path, absent);
+    if (!wanted_change && !is_device) result.hidden_paths.push_back(path);
     notes.add("not shared with the board",
-              fmt::format("it could not {} {}, which is not shared with the board. An argument that names a "
-                          "file or folder shares it.",
-                          wanted_change ? "change" : "see", path.native()));
+              fmt::format("it could not {} {}, which is not shared with the board. {}",
+                          wanted_change ? "change" : "see", path.native(),
+                          is_device ? "No device, pipe or socket can be."
+                                    : "An argument that names a file or folder shares it."));
   }
   for (const fs::path& file : paths_.scratch_files())
     notes.add("left in /tmp",

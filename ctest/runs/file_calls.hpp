@@ -44,6 +44,7 @@ class FileCalls {
     std::uint32_t number = 0;
   };
 
+  void note_refusal(const fs::path& path, bool wanted_change);
   int use_handle(const Request& request, std::string_view bytes, std::string& answer);
   int look_at_path(const Request& request, std::string_view path, std::string& answer);
   int change_path(const Request& request, std::string_view path);

@@ -44,6 +44,7 @@ class SharedPaths {
   Place find(const fs::path& folder, std::string_view typed, bool follow_last_link);
 
   bool is_hidden(const fs::path& name) { return place_of(name).access == Access::kNone; }
+  bool is_scratch(const fs::path& name) { return place_of(name).real != name; }
 
   // The files that are now in the run's /tmp, by the program's names for them.
   std::vector<fs::path> scratch_files() const;

@@ -146,8 +146,35 @@ TEST_CASE("of the user's home, only plain files are shared") {
   const Ran ran =
       steps.in_shell(R"(HOME=$PWD "$@")", {"show", "%plain", "show", "%.hidden", "show", "%folder/file",
                                            "mkdir", "%made", "w", "%made/file", "new"});
-  CHECK(ran.output == "plain");
+  CHECK_THAT(ran.output, Catch::StartsWith("plainaccept: it could not see"));
   CHECK(steps.read("made/file") == "new");
+}
+
+TEST_CASE("a program that ends well is told what was hidden, and a variable shares a path", "[sharing]") {
+  const Steps steps("zynq");
+  steps.write("data", "found");
+  const TemporaryFolder in_tmp("/tmp");
+  const std::string data = fs::canonical(steps.here / "data"), other = in_tmp.path();
+  Description description;
+  description.platform = "zynq";
+  description.program = steps.program;
+  description.args = {"show", "%" + data,   "show", "%" + data + ".absent",
+                      "show", "%/dev/zero", "show", "%" + other};
+  const TemporaryFolder elsewhere(steps.here);
+  const fs::path before = fs::current_path();
+  fs::current_path(elsewhere.path());
+  const Result hidden = execute(description, {.folder = steps.here / "r", .in_place = true});
+  description.variables = {"DATA=" + data};
+  const Result shared = execute(description, {.folder = steps.here / "r", .in_place = true});
+  fs::current_path(before);
+
+  CHECK(hidden.status == Status::kPassed);
+  CHECK_THAT(hidden.hidden_paths, Catch::UnorderedEquals(Words{data, other}));
+  REQUIRE(hidden.notes.size() == 3);
+  for (const std::string& note : hidden.notes)
+    CHECK((note.find("/dev/zero") == note.npos) == note.ends_with("shares it."));
+  CHECK(shared.hidden_paths == Words{other});
+  CHECK(steps.read("r/stdout.txt") == "found");
 }
 
 TEST_CASE("each run has a /tmp of its own") {
