@@ -153,7 +153,7 @@ Job make_job(const Description& d, Phase phase, bool in_place) try {
          d.program.native());
   }
   job.argv = d.args_for(phase);
-  job.argv.insert(job.argv.begin(), d.program.filename());
+  job.argv.insert(job.argv.begin(), in_place ? d.program : d.program.filename());
   const std::vector<InputEntry> inputs = list_inputs(d);
   const fs::path loaded_input = in_place && d.inherits_input() ? fs::path() : d.standard_input;
   refuse_huge_inputs(platform, inputs, {d.data_for(phase), loaded_input});

@@ -177,6 +177,12 @@ TEST_CASE("a program that ends well is told what was hidden, and a variable shar
   CHECK(steps.read("r/stdout.txt") == "found");
 }
 
+TEST_CASE("a program in place knows its own path", "[sharing]") {
+  const Steps steps("zynq");
+  CHECK(steps({"name"}).output == steps.program.native());
+  CHECK(steps({"name"}, {"-o", "r"}).output == "steps");
+}
+
 TEST_CASE("each run has a /tmp of its own") {
   const Steps steps("zynq");
   const Ran ran =

@@ -13,6 +13,7 @@
 extern char** environ;
 
 static char** words;
+static const char* own_name;
 static volatile int zero;
 
 static const char* next(void) {
@@ -153,6 +154,7 @@ static void take_step(const char* step) {
   if (strcmp(step, "rewind") == 0) require(fseek(stdin, 0, SEEK_SET) == 0);
   if (strcmp(step, "say") == 0) require(fputs(next(), stdout) >= 0 && fflush(stdout) == 0);
   if (strcmp(step, "warn") == 0) fputs(next(), stderr);
+  if (strcmp(step, "name") == 0) fputs(own_name, stdout);
   if (strcmp(step, "abort") == 0) abort();
   if (strcmp(step, "fail") == 0) accept_fail("gave up");
   if (strcmp(step, "hang") == 0) {
@@ -169,6 +171,7 @@ static void take_step(const char* step) {
 }
 
 int main(int argc, char** argv) {
+  own_name = argv[0];
   for (words = argv + 1; words < argv + argc;) take_step(next());
   return 0;
 }
