@@ -156,7 +156,9 @@ int FileCalls::use_handle(const Request& request, std::string_view bytes, std::s
       return or_errno(ftruncate(fd, request.offset));
     case Operation::kSetModeOfOpenFile:
       if (!file.may_change) throw FileError{EACCES};
-      return change_path({Operation::kSetMode, 0, request.argument}, file.name.native());
+      or_errno(fchmod(fd, request.argument & kPermissions));
+      has_changed_files_ = true;
+      return 0;
     default:
       or_errno(fstat(fd, &status));
       answer = describe(status);

@@ -183,6 +183,15 @@ TEST_CASE("a program in place knows its own path", "[sharing]") {
   CHECK(steps({"name"}, {"-o", "r"}).output == "steps");
 }
 
+TEST_CASE("fchmod changes the file that is open, if it is shared", "[sharing]") {
+  const Steps steps("zynq");
+  steps.write("first", "");
+  REQUIRE_RUNS(steps({"hold", "%first", "rename", "%first", "%moved", "w", "%first", "", "protect"}));
+  CHECK(fs::status(steps.here / "moved").permissions() == fs::perms::owner_read);
+  CHECK(fs::status(steps.here / "first").permissions() != fs::perms::owner_read);
+  CHECK_THAT(steps({"hold", "%..", "protect"}).output, Contains("Permission denied"));
+}
+
 TEST_CASE("each run has a /tmp of its own") {
   const Steps steps("zynq");
   const Ran ran =

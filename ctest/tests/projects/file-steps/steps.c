@@ -4,6 +4,7 @@
 #include <accept/runtime.h>
 #include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -155,6 +156,9 @@ static void take_step(const char* step) {
   if (strcmp(step, "say") == 0) require(fputs(next(), stdout) >= 0 && fflush(stdout) == 0);
   if (strcmp(step, "warn") == 0) fputs(next(), stderr);
   if (strcmp(step, "name") == 0) fputs(own_name, stdout);
+  static int held;
+  if (strcmp(step, "hold") == 0) held = open(next(), O_RDONLY);
+  if (strcmp(step, "protect") == 0) require(fchmod(held, 0400) == 0);
   if (strcmp(step, "abort") == 0) abort();
   if (strcmp(step, "fail") == 0) accept_fail("gave up");
   if (strcmp(step, "hang") == 0) {
