@@ -251,6 +251,7 @@ int FileCalls::change_path(const Request& request, std::string_view path) {
       if (between == path.npos) throw FileError{EINVAL};
       const Place from = find_to_change(path.substr(0, between), false),
                   to = find_to_change(path.substr(between + 1), false);
+      paths_.check_move(from, to);
       or_errno(rename(from.real.c_str(), to.real.c_str()));
       inputs_.erase(to.real);
       paths_.adopt(to);

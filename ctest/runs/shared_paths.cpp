@@ -136,6 +136,29 @@ SharedPaths::Place SharedPaths::find(const fs::path& folder, std::string_view ty
   return place;
 }
 
+void SharedPaths::check_move(const Place& from, const Place& to) {
+  const auto require_shared = [&](const fs::path& path) {
+    try {
+      if (const Place place = find("/", path.native(), true); place.access != Access::kFull)
+        throw HiddenPath{place.name};
+    } catch (const FileError&) {
+      // It leads nowhere.
+    }
+  };
+  std::error_code error, gone;
+  if (fs::is_symlink(from.real, gone)) {
+    require_shared(from.name);
+    return require_shared(to.name.parent_path() / fs::read_symlink(from.real, gone));
+  }
+  for (fs::recursive_directory_iterator entry(from.real, error), end; entry != end; entry.increment(error)) {
+    if (!entry->is_symlink(gone)) continue;
+    const fs::path link = entry->path().lexically_relative(from.real);
+    require_shared(from.name / link);
+    // Its new folder does not exist yet.
+    require_shared((to.name / link.parent_path() / fs::read_symlink(*entry, gone)).lexically_normal());
+  }
+}
+
 std::vector<fs::path> SharedPaths::scratch_files() const {
   std::vector<fs::path> files;
   std::error_code error;

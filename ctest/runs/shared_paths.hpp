@@ -43,6 +43,10 @@ class SharedPaths {
   // Throws one of the above. It looks at nothing that is hidden, so the outcome tells nothing about that.
   Place find(const fs::path& folder, std::string_view typed, bool follow_last_link);
 
+  // Throws HiddenPath if this would move a symbolic link that leads out of what is shared, before or after. A
+  // later run whose argument has the link's new name would share what it leads to.
+  void check_move(const Place& from, const Place& to);
+
   bool is_hidden(const fs::path& name) { return place_of(name).access == Access::kNone; }
   bool is_scratch(const fs::path& name) { return place_of(name).real != name; }
 

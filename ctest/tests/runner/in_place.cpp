@@ -192,6 +192,21 @@ TEST_CASE("fchmod changes the file that is open, if it is shared", "[sharing]") 
   CHECK_THAT(steps({"hold", "%..", "protect"}).output, Contains("Permission denied"));
 }
 
+TEST_CASE("a link that leads out of what is shared cannot be moved", "[sharing]") {
+  const Steps steps("zynq");
+  for (const char* name : {"../private", "private", "sub/file", "holder/file"}) steps.write(name, name);
+  fs::create_symlink("../private", steps.here / "out");
+  fs::create_symlink("../../private", steps.here / "holder/out");
+  fs::create_symlink("../private", steps.here / "sub/out-once-moved");
+  fs::create_symlink("private", steps.here / "in");
+  for (const std::string link : {"out", "holder", "sub/out-once-moved"}) {
+    CHECK_THAT(steps({"rename", "%" + link, "%next"}).output, Contains("Permission denied"));
+    CHECK_FALSE(steps.has("next"));
+  }
+  REQUIRE_RUNS(steps({"rename", "%in", "%next", "rename", "%sub", "%moved"}));
+  CHECK(steps.read("next") == "private");
+}
+
 TEST_CASE("each run has a /tmp of its own") {
   const Steps steps("zynq");
   const Ran ran =
