@@ -47,3 +47,9 @@ TEST_CASE("standard error stays apart, or in order if both streams are one file"
   CHECK_THAT(steps.in_shell(R"("$@" > out)", {"warn", "last words", "abort"}).output,
              Catch::StartsWith("last words"));
 }
+
+TEST_CASE("system() is not found, and does not link", "[streams]") {
+  const Project& project = steps_project("zynq");
+  CHECK_THAT(read_file(project.binary / "CMakeCache.txt"), Contains("HAS_SYSTEM:INTERNAL=\n"));
+  CHECK_THAT(project.build("shell").output, Contains("undefined reference to `system_needs_a_shell"));
+}

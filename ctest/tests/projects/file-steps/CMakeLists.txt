@@ -16,6 +16,11 @@ foreach(program calls own_names)
   target_link_libraries(${program} PRIVATE Accept::runtime)
 endforeach()
 
+include(CheckFunctionExists)
+check_function_exists(system HAS_SYSTEM)
+add_executable(shell EXCLUDE_FROM_ALL shell.c)
+target_link_libraries(shell PRIVATE Accept::runtime)
+
 accept_add_benchmark(bench SOURCES $<TARGET_OBJECTS:steps_code>
   ARGS w out.txt result w "${PROJECT_BINARY_DIR}/bench.txt" absolute)
 accept_run_on_zynq(bench)
