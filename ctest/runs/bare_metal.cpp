@@ -34,6 +34,17 @@ void refuse_huge_inputs(const BoardPlatform& platform, const std::vector<InputEn
   }
 }
 
+// In place, loading a file only saves time, so it must not take the program's memory.
+void leave_large_inputs_on_host(std::vector<InputEntry>& inputs) {
+  std::uint64_t room = 64 << 20;
+  std::erase_if(inputs, [&](const InputEntry& input) {
+    const std::uint64_t size = fs::is_regular_file(input.source) ? fs::file_size(input.source) : 0;
+    if (size > room) return true;
+    room -= size;
+    return false;
+  });
+}
+
 // CMake knows what CTest makes of a test's settings. Here they are applied to an empty environment.
 std::vector<std::string> variables_of(const Description& description) {
   if (description.environment.empty()) return description.variables;
@@ -154,7 +165,8 @@ Job make_job(const Description& d, Phase phase, bool in_place) try {
   }
   job.argv = d.args_for(phase);
   job.argv.insert(job.argv.begin(), in_place ? d.program : d.program.filename());
-  const std::vector<InputEntry> inputs = list_inputs(d);
+  std::vector<InputEntry> inputs = list_inputs(d);
+  if (in_place && has_runtime) leave_large_inputs_on_host(inputs);
   const fs::path loaded_input = in_place && d.inherits_input() ? fs::path() : d.standard_input;
   refuse_huge_inputs(platform, inputs, {d.data_for(phase), loaded_input});
   for (const InputEntry& input : inputs) {

@@ -207,6 +207,15 @@ TEST_CASE("a link that leads out of what is shared cannot be moved", "[sharing]"
   CHECK(steps.read("next") == "private");
 }
 
+TEST_CASE("an argument may name a file that is too large for the board", "[sharing]") {
+  const Steps steps("zynq");
+  steps.write("huge", "");
+  steps.write("small", "text");
+  fs::resize_file(steps.here / "huge", 1'500'000'000);
+  CHECK(steps({"size", "huge", "show", "small"}).output == "1500000000 text");
+  fs::remove(steps.here / "huge");
+}
+
 TEST_CASE("each run has a /tmp of its own") {
   const Steps steps("zynq");
   const Ran ran =

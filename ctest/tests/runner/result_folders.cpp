@@ -143,7 +143,7 @@ TEST_CASE("a huge file is refused by name and limit") {
   fs::resize_file(steps.here / "huge", 10ULL << 30);
   const auto name = Contains("huge"), limit = Contains("1024.0 MiB");
   for (const char* option : {"--data", "--stdin", "-i"})
-    CHECK_THAT(steps.in_shell(capped, {}, {option, "huge"}).output, name && limit);
+    CHECK_THAT(steps.in_shell(capped, {}, {option, "huge", "-o", "r"}).output, name && limit);
   steps.program = steps_project("host").binary / "steps";
   CHECK_THAT(steps.in_shell(capped, {}, {"--data", "huge"}).output,
              Contains("huge is larger than the limit"));
