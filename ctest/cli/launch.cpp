@@ -77,7 +77,7 @@ std::vector<std::string> take_test_variables(const Owner& owner) {
   return variables;
 }
 
-// Input is sent before the program starts. What the owner was given is not meant for it, and may never end.
+// What the owner was given is not meant for the program.
 bool has_own_input(const Owner& owner) {
   struct stat ours {};
   struct stat owners {};
@@ -164,7 +164,12 @@ void launch(const LaunchOptions& options, const std::vector<std::string>& comman
     if (!is_for_a_board(command.front())) become_host_program(command);
     const Result result = run_on_board(options, command, owner, listener);
     print_remarks(result, listener);
-    if (is_plain_exit(result)) _exit(result.exit_code.value_or(0));
+    // On the host, the program would have found what was hidden from it.
+    const bool is_in_doubt = !result.hidden_paths.empty();
+    if (is_plain_exit(result) && !(is_in_doubt && std::getenv(kWillFailVariable))) {
+      if (is_in_doubt) write_all(STDERR_FILENO, notes);
+      _exit(result.exit_code.value_or(0));
+    }
     // A failure with no exit code is a refusal: the program has not run.
     if (result.status != Status::kFailed || result.exit_code) status = result.status;
   } catch (const std::exception& error) {

@@ -289,7 +289,8 @@ void FileCalls::report(Result& result) const {
   for (const auto& [path, wanted_change] : refused_) {
     std::error_code absent;
     const bool is_device = fs::is_other(path, absent);
-    if (!wanted_change && !is_device) result.hidden_paths.push_back(path);
+    const bool is_about_the_host = is_within(path, "/proc") || is_within(path, "/sys");
+    if (!wanted_change && !is_device && !is_about_the_host) result.hidden_paths.push_back(path);
     notes.add("not shared with the board",
               fmt::format("it could not {} {}, which is not shared with the board. {}",
                           wanted_change ? "change" : "see", path.native(),

@@ -50,7 +50,11 @@ TEST_CASE("every form of test runs on the board, and ends as on the host", "[exi
 TEST_CASE("a program behind a wrapper runs, and WILL_FAIL inverts only its own exit", "[existing]") {
   const Project project("wrappers", "zynq");
   project.write("tool.c", R"(#include <stdlib.h>
-    int main(int argc, char** argv) { return argc > 1 ? (abort(), 0) : !getenv("A"); })");
+    #include <stdio.h>
+    int main(int argc, char** argv) {
+      if (argc > 2) return !fopen("/etc/passwd", "r");
+      return argc > 1 ? (abort(), 0) : !getenv("A");
+    })");
   project.write("script.sh", "exec \"$@\"\n");
   write_plain_lists(project, R"cmake(
     add_executable(tool tool.c)
@@ -63,12 +67,14 @@ TEST_CASE("a program behind a wrapper runs, and WILL_FAIL inverts only its own e
     add_test(NAME bad-crash COMMAND "${CMAKE_COMMAND}" -E env A=1 ${tool} crash)
     add_test(NAME bad-success COMMAND sh -c "cd . && A=1 ./tool")
     add_test(NAME bad-script COMMAND sh "${PROJECT_SOURCE_DIR}/script.sh" ${tool})
-    set_tests_properties(inverted bad-crash bad-success bad-script PROPERTIES WILL_FAIL ON))cmake");
+    add_test(NAME bad-hidden COMMAND tool open hidden)
+    set_tests_properties(inverted bad-hidden bad-crash bad-success bad-script PROPERTIES WILL_FAIL ON))cmake");
   REQUIRE_RUNS(project.configure());
   REQUIRE_RUNS(project.build());
   REQUIRE_RUNS(project.ctest({"-E", "^bad-"}));
-  CHECK_THAT(project.ctest({"-R", "^bad-"}).output,
-             Contains("3 tests failed out of 3") && Contains("through CMAKE_CROSSCOMPILING_EMULATOR"));
+  CHECK_THAT(project.ctest({"-R", "^bad-"}).output, Contains("4 tests failed out of 4") &&
+                                                        Contains("could not see /etc/passwd") &&
+                                                        Contains("through CMAKE_CROSSCOMPILING_EMULATOR"));
 }
 
 TEST_CASE("configure checks and searches tell the truth about the target", "[existing]") {
