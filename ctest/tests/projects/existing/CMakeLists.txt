@@ -45,6 +45,8 @@ a.b
 $]])
 add_case(pass-will-fail COMMAND tool exit 3 PROPERTIES WILL_FAIL ON)
 add_case(pass-own-path COMMAND made PROPERTIES ENVIRONMENT PATH=/absent)
+add_case(pass-surroundings COMMAND tool surroundings PROPERTIES ENVIRONMENT "LEVEL=a b" TIMEOUT 50
+         PASS_REGULAR_EXPRESSION "^LEVEL=a b\n#include <stdio.h>\n$")
 add_case(pass-long-sleep COMMAND tool sleep 100)
 add_case(skipped COMMAND tool exit 7 PROPERTIES SKIP_RETURN_CODE 7)
 add_case(status COMMAND tool exit 134)
