@@ -29,9 +29,9 @@ target_sources(accept_port PRIVATE zynq/fenv.cpp)
 # What only some programs use is in an archive, so the others do not grow.
 add_library(accept_libc STATIC
   zynq/libc/atomics.cpp zynq/libc/c11_threads.cpp zynq/libc/coverage.cpp zynq/libc/cxx_threads.cpp
-  zynq/libc/fnmatch.cpp zynq/libc/gcda.cpp zynq/libc/locks.cpp zynq/libc/regcomp.cpp zynq/libc/regexec.cpp
-  zynq/libc/setjmp.S zynq/libc/shell.cpp zynq/libc/signals.cpp zynq/libc/system.cpp zynq/libc/threads.cpp
-  zynq/libc/ubsan.cpp zynq/libc/ubsan_vptr.cpp)
+  zynq/libc/fnmatch.cpp zynq/libc/gcda.cpp zynq/libc/locks.cpp zynq/libc/mmap.cpp zynq/libc/regcomp.cpp
+  zynq/libc/regexec.cpp zynq/libc/setjmp.S zynq/libc/shell.cpp zynq/libc/signals.cpp zynq/libc/system.cpp
+  zynq/libc/threads.cpp zynq/libc/ubsan.cpp zynq/libc/ubsan_vptr.cpp)
 target_include_directories(accept_libc PRIVATE . core/include)
 target_compile_options(accept_libc PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions>)
 set_source_files_properties(zynq/libc/cxx_threads.cpp PROPERTIES COMPILE_OPTIONS -fexceptions)

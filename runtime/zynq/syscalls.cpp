@@ -12,6 +12,7 @@
 
 #include "zynq/files.hpp"
 #include "zynq/host_files.hpp"
+#include "zynq/pipe.hpp"
 
 using namespace Accept::zynq;
 
@@ -19,12 +20,13 @@ namespace {
 
 // What open() makes and dup() shares.
 struct OpenFile {
-  enum Kind { kConsole, kNull, kHostInput, kHostError, kInRam, kOnHost } kind;
+  enum Kind { kConsole, kNull, kPipe, kHostInput, kHostError, kInRam, kOnHost } kind;
   unsigned descriptor_count;
   int flags;
   std::size_t position;
   files::Node* node;
   host::File on_host;
+  Pipe* pipe = nullptr;
 };
 
 constexpr int kMostFiles = 256;
@@ -51,6 +53,12 @@ int attach(int fd, OpenFile& file) {
   return fd;
 }
 
+OpenFile& unused_file() {
+  OpenFile* file = open_files;
+  while (file->descriptor_count > 0) ++file;
+  return *file;
+}
+
 int duplicate(int fd, int least) {
   OpenFile* const file = file_of(fd);
   const int copy = file ? free_descriptor(least) : -1;
@@ -75,7 +83,7 @@ int describe(const OpenFile& file, struct stat* status) {
   if (file.kind == OpenFile::kHostInput) return host::describe_input(status);
   if (file.kind == OpenFile::kInRam) return files::describe(*file.node, status);
   *status = {};
-  status->st_mode = S_IFCHR;
+  status->st_mode = file.kind == OpenFile::kPipe ? S_IFIFO : S_IFCHR;
   return 0;
 }
 
@@ -93,6 +101,8 @@ int read_at(OpenFile& file, std::size_t position, void* buffer, std::size_t size
   if (file.kind == OpenFile::kOnHost) return file.on_host.read(position, static_cast<char*>(buffer), size);
   if (file.kind == OpenFile::kHostInput)
     return host::read_input_at(position, static_cast<char*>(buffer), size);
+  if (file.kind == OpenFile::kPipe)
+    return file.pipe->read(static_cast<char*>(buffer), size, !(file.flags & O_NONBLOCK));
   if (file.kind != OpenFile::kInRam) return 0;
   if (file.node->is_folder) return failure(EISDIR);
   if (position >= file.node->size) return 0;
@@ -104,6 +114,7 @@ int read_at(OpenFile& file, std::size_t position, void* buffer, std::size_t size
 int write_at(OpenFile& file, std::size_t position, const void* buffer, std::size_t size) {
   if ((file.flags & O_ACCMODE) == O_RDONLY) return failure(EBADF);
   const auto* const bytes = static_cast<const char*>(buffer);
+  if (file.kind == OpenFile::kPipe) return file.pipe->write(bytes, size, !(file.flags & O_NONBLOCK));
   if (file.kind == OpenFile::kConsole) print(bytes, size);
   if (file.kind == OpenFile::kHostError) host::write_error(bytes, size);
   if (file.kind == OpenFile::kOnHost) file.on_host.write(position, bytes, size);
@@ -137,8 +148,7 @@ int _open(const char* path, int flags, int mode) {
   }
   const int fd = free_descriptor(0);
   if (fd < 0) return -1;
-  OpenFile* file = open_files;
-  while (file->descriptor_count > 0) ++file;
+  OpenFile* const file = &unused_file();
   *file = {OpenFile::kNull, 0, flags, 0, nullptr, {}};
   if (std::strcmp(path, "/dev/null") == 0) return attach(fd, *file);
   if (host::serves_files()) {
@@ -156,6 +166,7 @@ int _close(int fd) {
   descriptors[fd] = nullptr;
   if (--file->descriptor_count > 0) return 0;
   if (file->kind == OpenFile::kOnHost) file->on_host.close();
+  if (file->kind == OpenFile::kPipe) file->pipe->close_one_end();
   if (file->kind == OpenFile::kInRam) {
     --file->node->open_count;
     files::release(*file->node);
@@ -225,18 +236,30 @@ __attribute__((weak)) int dup2(int fd, int copy) {
   return attach(copy, *file);
 }
 
+__attribute__((weak)) int pipe(int ends[2]) {
+  const int reader = free_descriptor(0), writer = free_descriptor(reader + 1);
+  Pipe* const shared = writer < 0 ? nullptr : Pipe::make();
+  if (!shared) return -1;
+  ends[0] = attach(reader, unused_file() = {OpenFile::kPipe, 0, O_RDONLY, 0, nullptr, {}, shared});
+  ends[1] = attach(writer, unused_file() = {OpenFile::kPipe, 0, O_WRONLY, 0, nullptr, {}, shared});
+  return 0;
+}
+
 // No other process runs on the board, so nothing is inherited, and every lock is granted.
 __attribute__((weak)) int fcntl(int fd, int command, ...) {
-  const OpenFile* const file = file_of(fd);
+  OpenFile* const file = file_of(fd);
   if (!file) return -1;
-  if (command == F_GETFL) return file->flags & (O_ACCMODE | O_APPEND);
+  if (command == F_GETFL) return file->flags & (O_ACCMODE | O_APPEND | O_NONBLOCK);
   if (command == F_GETFD || command == F_SETFD || command == F_SETLK || command == F_SETLKW) return 0;
   std::va_list arguments;
   va_start(arguments, command);
   const int argument = va_arg(arguments, int);
   va_end(arguments);
   if ((command == F_DUPFD || command == F_DUPFD_CLOEXEC) && argument >= 0) return duplicate(fd, argument);
-  if (command == F_SETFL && !((argument ^ file->flags) & O_APPEND)) return 0;
+  if (command == F_SETFL && !((argument ^ file->flags) & O_APPEND)) {
+    file->flags = (file->flags & ~O_NONBLOCK) | (argument & O_NONBLOCK);
+    return 0;
+  }
   if (command != F_GETLK) return failure(EINVAL);
   at<struct flock>(argument)->l_type = F_UNLCK;
   return 0;

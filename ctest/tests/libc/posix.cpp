@@ -21,7 +21,7 @@ TEST_CASE("POSIX and C++'s threads do on the Zynq what they do on the host, or s
       return run({words, project.binary});
     };
 
-    for (const std::string program : {"calls", "patterns", "threads", "own"}) {
+    for (const std::string program : {"calls", "mappings", "pipes", "patterns", "threads", "own"}) {
       const Ran expected = run({{host.binary / program}, host.binary}), got = run_on_zynq({"./" + program});
       REQUIRE(expected.status == 0);
       CHECK(got.status == 0);
@@ -37,6 +37,12 @@ TEST_CASE("POSIX and C++'s threads do on the Zynq what they do on the host, or s
         {{"./calls", "-eassert"}, "assertion failed"},
         {{"./calls", "-eraise"}, "signal 15"},
         {{"./calls", "-efault"}, "does not run the program's signal handler"},
+        {{"./mappings", "unmapped"}, "read of "},
+        {{"./mappings", "none"}, "read of "},
+        {{"./mappings", "constant"}, "write to "},
+        {{"./pipes", "empty"}, "deadlock: the only thread reads from an empty pipe"},
+        {{"./pipes", "full"}, "deadlock: the only thread writes to a full pipe"},
+        {{"./pipes", "broken"}, "signal 13"},
         {{"./calls", "-ereference"}, "back-references"}};
     for (const auto& [command, cause] : kEndings) {
       CHECK_THAT(run_on_zynq(command).output, Contains("crashed") && Contains(cause) &&

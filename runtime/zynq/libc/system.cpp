@@ -2,6 +2,7 @@
 #include <libgen.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <sys/utsname.h>
 #include <time.h>
 #include <unistd.h>
@@ -19,6 +20,13 @@ void drop_final_slashes(char* path) {
 }
 
 time_t floor_of(time_t dividend, int divisor) { return dividend / divisor - (dividend % divisor < 0); }
+
+// Every file belongs to user and group 0, and stays so. -1 asks for no change.
+int keep_owner(uid_t user, gid_t group) {
+  const bool is_kept =
+      (user == 0 || user == static_cast<uid_t>(-1)) && (group == 0 || group == static_cast<gid_t>(-1));
+  return Accept::zynq::with_errno(is_kept ? 0 : EPERM);
+}
 
 }  // namespace
 
@@ -41,6 +49,16 @@ extern "C" {
 [[gnu::weak]] uid_t geteuid() { return 0; }
 [[gnu::weak]] gid_t getgid() { return 0; }
 [[gnu::weak]] gid_t getegid() { return 0; }
+
+[[gnu::weak]] int chown(const char* path, uid_t user, gid_t group) {
+  struct stat status {};
+  return stat(path, &status) < 0 ? -1 : keep_owner(user, group);
+}
+
+[[gnu::weak]] int fchown(int fd, uid_t user, gid_t group) {
+  struct stat status {};
+  return fstat(fd, &status) < 0 ? -1 : keep_owner(user, group);
+}
 
 // The only thread can always have a stream.
 [[gnu::weak]] void flockfile(FILE*) {}

@@ -18,6 +18,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/utsname.h>
 #include <threads.h>
 #include <unistd.h>
@@ -155,6 +156,16 @@ static void names_and_dates(void) {
   SHOW(htonl(0x01020304) + be64toh(0x0100) + le16toh(5));
 }
 
+static void owners(void) {
+  char name[] = "ownedXXXXXX";
+  const int fd = mkstemp(name);
+  struct stat status;
+  SHOW(fstat(fd, &status) == 0 && fchown(fd, status.st_uid, status.st_gid) == 0);
+  SHOW(chown(name, -1, getgid()));
+  SHOW(close(fd) == 0 && fchown(fd, -1, -1) == -1 && errno == EBADF);
+  SHOW(unlink(name) == 0 && chown(name, -1, -1) == -1 && errno == ENOENT);
+}
+
 static void end_by(const char* way) {
   static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
   static pthread_cond_t condition = PTHREAD_COND_INITIALIZER;
@@ -177,6 +188,7 @@ int main(int argc, char** argv) {
   floats();
   locks();
   names_and_dates();
+  owners();
   pthread_key_t key;
   SHOW((pthread_key_create(&key, say), pthread_getspecific(key) == NULL));
   pthread_setspecific(key, "the key's destructor");
