@@ -76,6 +76,7 @@ set(accept_specs "--specs=\"${accept_here}/zynq/compile.specs\"")
 set(ACCEPT_GCC_COMPILE "${accept_specs} <DEFINES> <INCLUDES> <FLAGS> -o <OBJECT> -c <SOURCE>")
 string(JOIN " " ACCEPT_GCC_LINK
   "<LINK_FLAGS> <OBJECTS> -o <TARGET> -Wl,--start-group <LINK_LIBRARIES> -Wl,--end-group"
+  "-L\"${accept_here}/newlib/lib\""
   "-B\"${accept_there}/\" -laccept-runtime ${accept_specs} --specs=\"${accept_there}/link.specs\"")
 set(CMAKE_ASM_COMPILE_OBJECT "<CMAKE_ASM_COMPILER> ${ACCEPT_GCC_COMPILE}")
 set(CMAKE_ASM_LINK_EXECUTABLE "<CMAKE_ASM_COMPILER> <FLAGS> ${ACCEPT_GCC_LINK}")
