@@ -21,7 +21,8 @@
 #define __bic_SR_register_on_exit(bits) (((volatile unsigned*)__builtin_frame_address(0))[1] &= ~(bits))
 
 // In steps of 4 cycles, and a few more than asked for.
-static __inline__ void __delay_cycles(unsigned long cycles) {
+#define __delay_cycles(cycles) accept_delay_cycles(cycles)
+static __inline__ void accept_delay_cycles(unsigned long cycles) {
   unsigned low = (unsigned)(cycles / 4), high = (unsigned)(cycles / 4 >> 16);
   __asm__ volatile("1: sub %2, %0\n subc %3, %1\n jc 1b" : "+&r"(low), "+&r"(high) : "r"(1), "r"(0));
 }
