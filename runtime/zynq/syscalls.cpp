@@ -245,11 +245,14 @@ __attribute__((weak)) int pipe(int ends[2]) {
   return 0;
 }
 
-// No other process runs on the board, so nothing is inherited, and every lock is granted.
+// No other process runs on the board, so nothing is inherited, and a lock on a file in RAM is granted.
 __attribute__((weak)) int fcntl(int fd, int command, ...) {
   OpenFile* const file = file_of(fd);
   if (!file) return -1;
   if (command == F_GETFL) return file->flags & (O_ACCMODE | O_APPEND | O_NONBLOCK);
+  // Other tests use the host's files, and such a lock would not keep them out.
+  const bool is_about_locks = command == F_GETLK || command == F_SETLK || command == F_SETLKW;
+  if (is_about_locks && file->kind == OpenFile::kOnHost) return failure(ENOLCK);
   if (command == F_GETFD || command == F_SETFD || command == F_SETLK || command == F_SETLKW) return 0;
   std::va_list arguments;
   va_start(arguments, command);

@@ -192,6 +192,13 @@ TEST_CASE("fchmod changes the file that is open, if it is shared", "[sharing]") 
   CHECK_THAT(steps({"hold", "%..", "protect"}).output, Contains("Permission denied"));
 }
 
+TEST_CASE("a lock that would not keep other tests out is refused", "[sharing]") {
+  const Steps steps("zynq");
+  steps.write("file", "");
+  CHECK_THAT(steps({"hold", "file", "lock"}).output, Contains("No lock"));
+  REQUIRE_RUNS(steps({"hold", "file", "lock"}, {"-o", "r"}));
+}
+
 TEST_CASE("a link that leads out of what is shared cannot be moved", "[sharing]") {
   const Steps steps("zynq");
   for (const char* name : {"../private", "private", "sub/file", "holder/file"}) steps.write(name, name);

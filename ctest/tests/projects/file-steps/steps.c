@@ -159,6 +159,8 @@ static void take_step(const char* step) {
   static int held;
   if (strcmp(step, "hold") == 0) held = open(next(), O_RDONLY);
   if (strcmp(step, "protect") == 0) require(fchmod(held, 0400) == 0);
+  struct flock lock = {.l_type = F_RDLCK};
+  if (strcmp(step, "lock") == 0) require(fcntl(held, F_SETLK, &lock) == 0);
   struct stat status;
   if (strcmp(step, "size") == 0 && stat(next(), &status) == 0) printf("%ld ", (long)status.st_size);
   if (strcmp(step, "abort") == 0) abort();
