@@ -86,8 +86,8 @@ int start_guard(int victim, int signal, const fs::path& scratch, Fd& lifeline) {
 }  // namespace
 
 // The leader ends at once and is not reaped, so the group outlasts every kill. Its guard stays outside it.
-ProcessGroup::ProcessGroup(const fs::path& scratch) : leader_(spawn({{"/bin/sh", "-c", ":"}}, 0)) {
-  guard_ = start_guard(-leader_, SIGKILL, scratch, lifeline_);
+ProcessGroup::ProcessGroup() : leader_(spawn({{"/bin/sh", "-c", ":"}}, 0)) {
+  guard_ = start_guard(-leader_, SIGKILL, {}, lifeline_);
 }
 
 ProcessGroup::~ProcessGroup() {

@@ -13,7 +13,7 @@ namespace Accept {
 // What is in the group ends with this object, and with this process, even if it is killed.
 class ProcessGroup {
  public:
-  explicit ProcessGroup(const fs::path& scratch = {});  // A temporary folder that goes with it.
+  ProcessGroup();
   ProcessGroup(const ProcessGroup&) = delete;
   ~ProcessGroup();
 
