@@ -7,6 +7,7 @@
 #   ACCEPT_MSP430MCU        the folder with TI's include/ and lib/ldscripts/
 #   ACCEPT_MSP430_CACHE     where built libraries are kept; default ~/.cache/accept
 cmake_policy(VERSION 3.25...4.1)
+include("${CMAKE_CURRENT_LIST_DIR}/../../cmake/internal/cache_key.cmake")
 
 set(CMAKE_TRY_COMPILE_PLATFORM_VARIABLES ACCEPT_CLANG ACCEPT_LLD ACCEPT_NEWLIB_SOURCE ACCEPT_GCC_SOURCE
     ACCEPT_MSP430MCU ACCEPT_MSP430_CACHE)
@@ -38,23 +39,12 @@ function(_accept_msp430_find_ingredients)
   set(ACCEPT_MSP430_CACHE "${cache}/accept" CACHE PATH "Where the MSP430's built C libraries are kept")
 endfunction()
 
-# Packages are told apart by size and date, and our own files by content.
 function(_accept_msp430_key result)
-  set(facts "${ACCEPT_LLD}")
-  foreach(file "${ACCEPT_CLANG}" "${ACCEPT_NEWLIB_SOURCE}" "${ACCEPT_GCC_SOURCE}"
-          "${ACCEPT_MSP430MCU}/include/msp430fr5969.h")
-    file(SIZE "${file}" size)
-    file(TIMESTAMP "${file}" date UTC)
-    list(APPEND facts ${size} ${date})
-  endforeach()
+  set(packages "${ACCEPT_CLANG}" "${ACCEPT_NEWLIB_SOURCE}" "${ACCEPT_GCC_SOURCE}"
+      "${ACCEPT_MSP430MCU}/include/msp430fr5969.h")
   string(REGEX REPLACE "[][*?]" "[\\0]" folder "${CMAKE_CURRENT_FUNCTION_LIST_DIR}")
   file(GLOB_RECURSE files "${folder}/*")
-  foreach(file IN LISTS files)
-    file(SHA256 "${file}" hash)
-    list(APPEND facts ${hash})
-  endforeach()
-  string(SHA256 key "${facts}")
-  string(SUBSTRING ${key} 0 16 key)
+  _accept_cache_key(key "${ACCEPT_LLD}" "${packages}" "${files}")
   set(${result} ${key} PARENT_SCOPE)
 endfunction()
 

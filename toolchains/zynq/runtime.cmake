@@ -1,15 +1,11 @@
 # Puts the compiled runtime in ACCEPT_RUNTIME_DIR before the first configure check, so that every link can use it.
 # A copy is kept in the user's cache, if that can be written, for other build folders with the same ingredients.
 include_guard(GLOBAL)
+include("${CMAKE_CURRENT_LIST_DIR}/../../cmake/internal/cache_key.cmake")
 
-# Compilers are told apart by size and date, and our own files by content.
 function(_accept_runtime_key result root settings script libc)
   set(facts "${root}" "${settings}")
-  foreach(file IN ITEMS "${ACCEPT_GCC}" "${libc}" ${ACCEPT_CLANG})
-    file(SIZE "${file}" size)
-    file(TIMESTAMP "${file}" date UTC)
-    list(APPEND facts ${size} ${date})
-  endforeach()
+  set(tools "${ACCEPT_GCC}" "${libc}" ${ACCEPT_CLANG})
   string(REGEX REPLACE "[][*?]" "[\\0]" root "${root}")
   file(GLOB_RECURSE files "${root}/runtime/core/*" "${root}/runtime/zynq/*" "${root}/runtime/app_mk/*"
        "${root}/toolchains/newlib/*" "${root}/toolchains/zynq/*")
@@ -18,13 +14,8 @@ function(_accept_runtime_key result root settings script libc)
   if(EXISTS "${script}" AND NOT IS_DIRECTORY "${script}")
     list(APPEND files "${script}")
   endif()
-  foreach(file IN LISTS files)
-    file(SHA256 "${file}" hash)
-    list(APPEND facts ${hash})
-  endforeach()
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
-  string(SHA256 key "${facts}")
-  string(SUBSTRING ${key} 0 24 key)
+  _accept_cache_key(key "${facts}" "${tools}" "${files}")
   set(${result} ${key} PARENT_SCOPE)
 endfunction()
 
